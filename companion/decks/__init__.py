@@ -1,0 +1,1 @@
+"""Nobs decks as folders of pictures."""

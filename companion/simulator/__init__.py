@@ -1,0 +1,1 @@
+"""A simulated table and players, for the demo, tests and benchmarks."""

@@ -1,0 +1,1 @@
+"""One move log per game, in SQLite."""

@@ -1,0 +1,1 @@
+"""The table: one thread that joins rules, store, camera, panel and phones."""

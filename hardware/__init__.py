@@ -1,0 +1,1 @@
+"""Cameras, pins, and patterns of light and sound. No games."""

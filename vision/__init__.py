@@ -1,0 +1,1 @@
+"""Pixels: hands, grid, identity, rotation and dice. No rules."""

@@ -1,0 +1,63 @@
+"""What vision is given, and what it reports."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+Image = NDArray[Any]  # uint8, height x width x 3, in OpenCV's BGR order
+Cell = tuple[int, int]  # column, row
+Point = tuple[float, float]
+Corners = tuple[Point, Point, Point, Point]  # top left, then clockwise, along the grid's axes
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The picture of one card."""
+
+    id: str
+    image: Image
+    # One opaque label per quarter turn. Readings with equal labels are interchangeable, so doubt
+    # between them is no doubt. Without labels, every card and turn is its own meaning.
+    meanings: tuple[Hashable, Hashable, Hashable, Hashable] | None = None
+    # A card back: recognised so that it can be ignored for certain, and never reported.
+    ignored: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One guess at a card."""
+
+    id: str
+    rotation: int  # degrees clockwise from the card's picture, relative to the grid's axes
+    score: float
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A face-up card on the table."""
+
+    cell: Cell
+    corners: Corners
+    readings: tuple[Reading, ...]  # up to three that differ in meaning, likeliest first
+    sure: bool  # the first reading can be trusted
+    confidence: float  # 0 to 1
+    askew: bool = False  # it lies between cells, or too crooked; `cell` is the nearest
+
+    @property
+    def center(self) -> Point:
+        return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
+
+
+@dataclass(frozen=True)
+class View:
+    """The whole table as the watcher now believes it to be."""
+
+    # Includes cards that are under a hand or have left the picture, in the order they appeared.
+    cards: Mapping[Cell, Sighting] = field(default_factory=dict)
+    # Goes up when the watcher starts a new grid, whose cells have no relation to the last one's.
+    grid: int = 0
+    in_picture: frozenset[Cell] = frozenset()  # every cell that lies wholly inside the picture
+    hidden: frozenset[Cell] = frozenset()  # cells on or beside the board that something covers just now
+    near_edge: bool = False  # a card beside the board could fall outside the picture
