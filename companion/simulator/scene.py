@@ -1,0 +1,225 @@
+"""A simulated table that players reach over, seen through a simulated camera."""
+
+import math
+import random
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from companion.simulator import things
+from companion.simulator.arms import Arm, Colour, Reach
+from companion.simulator.camera import Camera
+from companion.simulator.conditions import CONDITIONS, Conditions
+from companion.simulator.optics import Size, turned
+from companion.simulator.things import Thing
+from vision.sightings import Cell, Image, Point
+
+PRESS_SECONDS = 0.2  # how long a hand stays on a card that it lays or lifts
+DRIFT_WAVELENGTH = 22  # cells
+
+
+@dataclass(frozen=True)
+class TrueCard:
+    """Where a card really is. For scoring only: vision never sees it."""
+
+    id: str
+    cell: Cell
+    rotation: int
+    center: Point
+    side: float  # pixels
+    in_picture: bool
+
+
+@dataclass(frozen=True)
+class _Laid:
+    id: str
+    rotation: int
+    offset: Point
+    twist: float
+
+
+class Scene:
+    """Gestures queue up and play out as `frame` is called; other changes show in the next frame."""
+
+    def __init__(
+        self,
+        pictures: Mapping[str, Image],
+        conditions: Conditions = CONDITIONS["plain"],
+        seed: int = 0,
+        size: Size = (2304, 1296),
+        back: Image | None = None,
+    ) -> None:
+        self._pictures = pictures
+        self._seed = seed
+        self._chance = random.Random(seed)
+        self._drift_phase = self._chance.uniform(0, 2 * math.pi)
+        self._camera = Camera(conditions, size, seed)
+        self._board_shift: Point = (0, 0)
+        self._board_turn = 0.0
+        self._cards: dict[Cell, tuple[_Laid, Thing]] = {}
+        self.back = things.printed(things.card_back() if back is None else back, conditions, seed)
+        self.clutter = things.clutter(self.back, self._camera.optics) if conditions.clutter else []
+        self._queue: deque[Callable[[], Reach]] = deque()
+        self._arm: Arm | None = None
+        self._bystanders: list[Arm] = []
+        self._time = 0.0
+
+    @property
+    def conditions(self) -> Conditions:
+        return self._camera.conditions
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue) or self._arm is not None
+
+    def frame(self, time: float) -> Image:
+        """The camera's picture at this moment. Do not write to it."""
+        self._time = time
+        if self._arm is None and self._queue:
+            self._arm = Arm(self._queue.popleft()(), time, self._chance, self._camera.optics)
+        if self._arm is not None and not self._arm.advance(time):
+            self._arm = None
+        self._bystanders = [arm for arm in self._bystanders if arm.advance(time)]
+        frame = self._camera.frame([*(thing for _, thing in self._cards.values()), *self.clutter])
+        arms = [arm for arm in (*self._bystanders, self._arm) if arm is not None]
+        if arms:
+            frame = frame.copy()
+        for arm in arms:
+            arm.draw(frame, self._camera)
+        return frame
+
+    # Gestures
+
+    def lay(
+        self,
+        card_id: str,
+        cell: Cell,
+        rotation: int,
+        offset: Point = (0, 0),
+        twist: float = 0,
+        stay: float = PRESS_SECONDS,
+    ) -> None:
+        """Lay a card, `offset` card sides and `twist` degrees further off than sloppiness leaves it."""
+        laid = self._sloppy(card_id, rotation, offset, twist)
+
+        def reach() -> Reach:
+            thing = self._thing(cell, laid)
+            return Reach(thing.position, stay, lambda: self._cards.update({cell: (laid, thing)}), thing)
+
+        self._queue.append(reach)
+
+    def lift(self, cell: Cell) -> None:
+        self._reach_to(cell, PRESS_SECONDS, lambda: self._cards.pop(cell)[1])
+
+    def move(self, cell: Cell, to: Cell, rotation: int, offset: Point = (0, 0), twist: float = 0) -> None:
+        """Slide, turn or nudge a card without taking it off the table."""
+        self._reach_to(
+            to, 2 * PRESS_SECONDS, lambda: self.put(self._cards.pop(cell)[0].id, to, rotation, offset, twist)
+        )
+
+    def try_card(self, card_id: str, cell: Cell, rotation: int, seconds: float) -> None:
+        """Hold a card against the board, quite still, and take it away again."""
+        thing = self._thing(cell, self._sloppy(card_id, rotation, (0, 0), 0))
+        self._queue.append(lambda: Reach(thing.position, seconds, lambda: thing, thing))
+
+    def rest_hand(
+        self, cell: Cell, seconds: float, heading: float | None = None, skin: Colour | None = None
+    ) -> None:
+        self._queue.append(
+            lambda: Reach(self.place_of(cell), seconds, lambda: None, heading=heading, skin=skin)
+        )
+
+    def sweep(self) -> None:
+        """Clear every card away."""
+
+        def reach() -> Reach:
+            x, y = np.mean([self.place_of(cell) for cell in self._cards or [(0, 0)]], axis=0)
+            return Reach((x, y), 3 * PRESS_SECONDS, self._cards.clear, fidget=1.5)
+
+        self._queue.append(reach)
+
+    def fidget(self, cell: Cell, seconds: float, heading: float, shadow_only: bool = False) -> None:
+        """Another player's hand, or only its shadow, moves about here from now on, whatever else happens."""
+        reach = Reach(self.place_of(cell), seconds, lambda: None, None, 0.5, shadow_only, heading)
+        self._bystanders.append(Arm(reach, self._time, self._chance, self._camera.optics))
+
+    def _reach_to(self, cell: Cell, stay: float, on_touch: Callable[[], Thing | None]) -> None:
+        self._queue.append(lambda: Reach(self.place_of(cell), stay, on_touch))
+
+    # Changes that take no time
+
+    def put(self, card_id: str, cell: Cell, rotation: int, offset: Point = (0, 0), twist: float = 0) -> None:
+        laid = self._sloppy(card_id, rotation, offset, twist)
+        self._cards[cell] = laid, self._thing(cell, laid)
+
+    def take(self, cell: Cell) -> None:
+        del self._cards[cell]
+
+    def change(self, size: Size | None = None, **conditions: Any) -> None:
+        """Switch a lamp, or bump, raise or replace the camera: any fields of `Conditions`."""
+        changed = replace(self.conditions, **conditions)
+        self._camera = Camera(changed, size or self._camera.optics.size, self._seed)
+
+    def slide_board(self, shift: Point, turn: float = 0) -> None:
+        """Move all the cards together, while the table stays where it is."""
+        self._board_shift = (self._board_shift[0] + shift[0], self._board_shift[1] + shift[1])
+        self._board_turn += turn
+        self._cards = {cell: (laid, self._thing(cell, laid)) for cell, (laid, _) in self._cards.items()}
+
+    # The truth
+
+    def truth(self) -> list[TrueCard]:
+        optics, cards = self._camera.optics, []
+        for cell, (laid, thing) in self._cards.items():
+            corners = optics.to_picture(thing.outline(1))
+            x, y = corners.mean(0).tolist()
+            side = float(np.linalg.norm(corners - np.roll(corners, 1, 0), axis=1).mean())
+            cards.append(TrueCard(laid.id, cell, laid.rotation, (x, y), side, self.shows(cell)))
+        return cards
+
+    def shows(self, cell: Cell) -> bool:
+        """Whether a card in this cell would lie wholly inside the picture."""
+        optics = self._camera.optics
+        corners = optics.to_picture(Thing(self.back, self.place_of(cell), self._board_turn, 1.2).outline())
+        return bool(((corners >= 0) & (corners < optics.size)).all())
+
+    def has_room(self, cell: Cell) -> bool:
+        """Whether a card in this cell would be in the picture and clear of the clutter."""
+        place = self.place_of(cell)
+        return self.shows(cell) and all(
+            math.dist(place, thing.position) > 0.7 * (thing.side + 1) for thing in self.clutter
+        )
+
+    def hand_over(self, cell: Cell) -> bool:
+        return self._arm is not None and self._arm.covers(self.place_of(cell))
+
+    def place_of(self, cell: Cell) -> Point:
+        """The middle of a cell on the table, in card sides."""
+        column, row = cell
+        wander = self.conditions.drift * np.sin(self._drift_angles(cell))
+        flat = np.array([column, row]) * (1 + self.conditions.gap) + wander[::-1] * (-1, 1)
+        x, y = (turned(flat, self._board_turn) + self._board_shift).tolist()
+        return x, y
+
+    def _drift_angles(self, cell: Cell) -> Any:
+        return 2 * np.pi * np.array(cell) / DRIFT_WAVELENGTH + self._drift_phase
+
+    def _sloppy(self, card_id: str, rotation: int, offset: Point, twist: float) -> _Laid:
+        x, y, turn = (
+            self.conditions.sloppiness * max(-2, min(2, self._chance.gauss(0, 1))) for _ in range(3)
+        )
+        return _Laid(card_id, rotation, (offset[0] + x, offset[1] + y), twist + math.degrees(1.5 * turn))
+
+    def _thing(self, cell: Cell, laid: _Laid) -> Thing:
+        conditions = self.conditions
+        slope = conditions.drift * 2 * np.pi / DRIFT_WAVELENGTH * np.cos(self._drift_angles(cell)).mean()
+        x, y = self.place_of(cell)
+        return Thing(
+            things.printed(self._pictures[laid.id], conditions, self._seed),
+            (x + laid.offset[0], y + laid.offset[1]),
+            laid.rotation + laid.twist + self._board_turn + math.degrees(slope),
+            things.SLEEVE_SIDE if conditions.sleeves else 1,
+        )
