@@ -1,0 +1,47 @@
+"""The 74 cards. The mix of connectors is tuned by `python -m companion.bench.liveliness`."""
+
+from dataclasses import replace
+
+from companion.rules.nobs.cards import Action, Card, Edge, Kind
+
+NAME = "Nobs"
+
+_EDGES = {"p": Edge.PINK, "g": Edge.GREEN, "o": Edge.ORANGE, "c": Edge.CYAN, "w": Edge.WILD, "-": Edge.BLANK}
+
+
+def designs(kind: Kind, codes: str, action: Action | None = None, name: str | None = None) -> list[Card]:
+    """Cards with no ids yet. A code is the initials of the top, right, bottom and left edges."""
+    edges = ([_EDGES[letter] for letter in code] for code in codes.split())
+    return [Card("", kind, (top, right, bottom, left), action, name) for top, right, bottom, left in edges]
+
+
+_UNNUMBERED = [
+    *designs(Kind.BALLS, "p--- p--- p--- p--- g--- g--- g--- g--- o--- o--- o--- c--- c--- c---"),
+    *designs(Kind.BALLS, "c---", Action.ALL_DRAW, "Magic 8-Ball"),
+    *designs(Kind.HEAD, "--p- --p- --g- --g- --o- --o- --c- --c- --o-"),
+    *designs(Kind.SHAFT, "p-p- g-g- o-o- c-c-"),
+    *designs(Kind.SHAFT, "p-g- p-o- p-c- g-o- g-c- o-c- g-p- o-p- c-p- o-g- c-g- c-o-"),
+    *designs(Kind.SHAFT, "p-g- g-o- o-c- c-p- p-o-"),
+    *designs(Kind.SHAFT, "pp-- gg-- oo-- cc--"),
+    *designs(Kind.SHAFT, "pg-- po-- pc-- go-- gc-- oc-- gp-- op-- cp-- og-- cg-- co--"),
+    *designs(Kind.SHAFT, "p-g- g-o- o-c- c-p-", Action.SKIP, "Knotted Shaft"),
+    *designs(Kind.SHAFT, "p-o- g-c- o-g- c-p-", Action.REVERSE, "Looped Shaft"),
+    *designs(Kind.ASSHOLE, "----", name="The Asshole"),
+]
+# The rulebook calls these by their numbers.
+_NUMBERED = {
+    29: designs(Kind.HEAD, "--w-", name="Wild Head")[0],
+    30: designs(Kind.SHAFT, "w-w-", name="Wild Shaft")[0],
+    31: designs(Kind.BALLS, "w---", name="Wild Balls")[0],
+    61: designs(Kind.HEAD, "wwww", name="The Four Skin")[0],
+}
+
+
+def _number_cards() -> tuple[Card, ...]:
+    cards = list(_UNNUMBERED)
+    for number, card in _NUMBERED.items():
+        cards.insert(number - 1, card)
+    return tuple(replace(card, id=f"c{number:02}") for number, card in enumerate(cards, 1))
+
+
+CARDS = _number_cards()

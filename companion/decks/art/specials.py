@@ -1,0 +1,143 @@
+"""The cards with a picture of their own, and the back."""
+
+from companion.decks.art.canvas import (
+    INK,
+    OUTLINE,
+    WHITE,
+    Canvas,
+    arc,
+    curve,
+    mix,
+    oval,
+    polar,
+    rounded_box,
+    star,
+)
+from companion.decks.art.characters import draw_ball
+from companion.decks.art.costumes import draw_face
+from companion.decks.art.lettering import text_width, write
+from companion.decks.art.tubes import COLOURS, INKS, SYMBOLS, WIDTH, YELLOW, draw_tube, route
+from companion.rules.nobs.cards import Card, Edge, Side
+
+_NIGHT = "#3d2c78"
+_THIN = 0.105  # a tube must be slim to tie
+
+
+def draw_knotted(canvas: Canvas, card: Card, number: int) -> None:
+    canvas.shape(star(14, 0.42, 0.33), YELLOW)
+    # An overhand knot: the tube passes over, under, over, under, over and under itself.
+    path = route(
+        *(-0.5j, -0.33j, -0.2j, 0.1 - 0.1j, 0.1 + 0.1j, -0.12 + 0.15j, -0.3 + 0.08j, -0.3 - 0.1j),
+        *(-0.1 - 0.14j, 0.08 - 0.2j, 0.3 - 0.22j, 0.32 - 0.02j, 0.12, -0.04 - 0.02j, 0.18j, 0.33j, 0.5j),
+        steps=160,
+    )
+    _draw_tangle(canvas, card, path, (0, 1, 1, 0, 0, 0, 0.5, 0, 2, 2, 0, 0))
+    draw_face(canvas.at(-0.24 - 0.06j, 0.2, -12), number * 7 + 2)
+    _draw_banner(canvas, "SKIP A PLAYER", 0.245j, INK, WHITE)
+
+
+def draw_looped(canvas: Canvas, card: Card, number: int) -> None:
+    canvas.disc(0, 0.41, _NIGHT)
+    for start in (-62, 172):
+        canvas.line(arc(0, 0.35, start, start + 62), 0.03, WHITE)
+        tip = canvas.at(polar(0.35, start + 62), degrees=start + 152)
+        tip.shape([0.055, -0.015 + 0.045j, -0.015 - 0.045j], WHITE)
+    loop = (
+        0.02 + 0.04j,
+        -0.08 + 0.13j,
+        -0.24 + 0.08j,
+        -0.25 - 0.12j,
+        -0.08 - 0.19j,
+        0.12 - 0.14j,
+        0.16 + 0.04j,
+    )
+    path = route(-0.5j, -0.33j, -0.15j, *loop, 0.2j, 0.33j, 0.5j, steps=140)
+    _draw_tangle(canvas, card, path, (0, 1))
+    draw_face(canvas.at(0.1 - 0.09j, 0.2, 14), number * 7)
+    _draw_banner(canvas, "REVERSE PLAY", 0.245j, WHITE, INK)
+
+
+def draw_eight_ball(canvas: Canvas, card: Card, number: int) -> None:
+    colour = INKS[card.edges[Side.TOP]]
+    for index in range(8):
+        draw_ball(canvas.at(polar(0.335, -42 + 25 * index + 89 * (index > 3)) - 0.02j), 0.066, colour)
+    draw_tube(canvas, route(-0.5j, 0, steps=4), lambda _: colour)
+    draw_ball(canvas, 0.27, mix(INK, WHITE, 0.05))
+    canvas.disc(-0.125j, 0.1, WHITE)
+    write(canvas, "8", -0.125j, 0.11)
+    for way in (-1, 1):
+        canvas.disc(0.07 * way + 0.05j, 0.05, WHITE)
+        canvas.disc(0.06 * way + 0.06j, 0.024, INK)
+    canvas.line(arc(0.08j, 0.09, 35, 145), 0.018, WHITE)
+    _draw_banner(canvas, "OTHERS DRAW 1", 0.29j, YELLOW, INK)
+
+
+def draw_four_skin(canvas: Canvas, card: Card, number: int) -> None:
+    colour = INKS[Edge.WILD]
+    canvas.shape(star(12, 0.43, 0.33), mix(colour, WHITE, 0.6))
+    for side in Side:
+        draw_tube(canvas.at(0, degrees=90 * side), route(-0.5j, 0, steps=4), lambda _: colour, lambda _: 0.2)
+    for side in Side:
+        head = canvas.at(polar(0.185, 90 * side - 90))
+        draw_ball(head, 0.135, colour)
+        draw_face(head.at(0, 0.19), (0, 2, 25, 21)[side])
+
+
+def draw_asshole(canvas: Canvas, card: Card, number: int) -> None:
+    """An ass, in a hole."""
+    fur, muzzle = "#9a93a6", "#ece7f0"
+    canvas.shape(oval(0.13j, 0.39, 0.135), INK)
+    donkey = canvas.at(-0.05j, degrees=-5)
+    canvas.shape([-0.1, 0.1, *arc(0.19j, 0.13, 0, 180, 0.3)], mix(fur, INK, 0.25), OUTLINE)
+    for way in (-1, 1):
+        ear = donkey.at(0.075 * way - 0.11j, degrees=24 * way)
+        ear.shape(oval(-0.12j, 0.055, 0.14), fur, OUTLINE)
+        ear.shape(oval(-0.12j, 0.022, 0.09), muzzle)
+        canvas.noodle([0.23 * way + 0.17j, 0.25 * way + 0.22j], 0.085, fur)
+    donkey.shape(oval(-0.01j, 0.14, 0.16), fur, OUTLINE)
+    donkey.at(-0.17j).shape(star(6, 0.065, 0.035), INK)
+    donkey.shape(oval(0.12j, 0.165, 0.105), muzzle, OUTLINE)
+    for way in (-1, 1):
+        donkey.disc(0.055 * way - 0.045j, 0.047, WHITE, 0.011)
+        donkey.disc(0.055 * way + 0.015 - 0.035j, 0.021, INK)
+        donkey.line([0.1 * way - 0.105j, 0.02 * way - 0.075j], 0.02)
+        donkey.shape(oval(0.06 * way + 0.075j, 0.013, 0.019), INK)
+        donkey.shape(rounded_box(0.024 * way + 0.178j, 0.048, 0.055, 0.01), WHITE, 0.01)
+    donkey.line(curve(-0.11 + 0.12j, 0.18j, 0.11 + 0.12j))
+    _draw_banner(canvas, "PICK WHO DRAWS 1", 0.335j, INK, WHITE)
+
+
+def draw_back(canvas: Canvas) -> None:
+    """Dark to its very edge, unlike any face."""
+    canvas.shape(rounded_box(0, 1.1, 1.1, 0.01), _NIGHT)
+    canvas.line([*(frame := rounded_box(0, 0.88, 0.88, 0.06)), frame[0]], 0.012, mix(_NIGHT, WHITE, 0.45))
+    canvas.shape(star(16, 0.4, 0.34), mix(_NIGHT, INKS[Edge.WILD], 0.45))
+    title = canvas.at(0, degrees=-8)
+    for index, (letter, edge) in enumerate(zip("NOBS", COLOURS, strict=True)):
+        canvas.at(polar(0.47, 90 * index - 135), 0.04).shape(SYMBOLS[edge], INKS[edge])
+        centre = 0.175 * (index - 1.5) + (0.012j if index % 2 else -0.012j)
+        write(title, letter, centre + 0.01 + 0.014j, 0.21)
+        write(title, letter, centre, 0.21, WHITE)
+
+
+def _draw_tangle(canvas: Canvas, card: Card, path: list[complex], heights: tuple[float, ...]) -> None:
+    """A slim tube from top to bottom. `heights` share its length equally and say what crosses over what."""
+
+    def width(along: float) -> float:
+        to_edge = 0.5 - abs(path[round(along * (len(path) - 1))].imag)
+        flare = max(0.0, min(1.0, (0.26 - to_edge) / 0.12)) if abs(along - 0.5) > 0.3 else 0
+        return _THIN + (WIDTH - _THIN) * flare**2
+
+    draw_tube(
+        canvas,
+        path,
+        lambda along: INKS[card.edges[Side.TOP if along < 0.5 else Side.BOTTOM]],
+        width,
+        lambda along: heights[int(along * len(heights))],
+    )
+
+
+def _draw_banner(canvas: Canvas, text: str, centre: complex, paper: str, ink: str) -> None:
+    height = min(0.064, 0.7 / text_width(text, 1))
+    canvas.shape(rounded_box(centre, text_width(text, height) + 0.08, 0.115, 0.035), paper, 0.012)
+    write(canvas, text, centre, height, ink)
