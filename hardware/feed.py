@@ -1,0 +1,127 @@
+"""Keeps a source's newest frame ready, and reopens a camera for as long as it keeps failing."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from hardware.errors import HardwareError
+from hardware.frames import Frame, Source
+
+_log = logging.getLogger(__name__)
+# Quick at first, for a hiccup; never so slow that someone who has just plugged a camera in gives up.
+RETRY_SECONDS = (0.5, 1.0, 2.0, 5.0)
+# A driver can block far longer than players should be left guessing.
+SILENT_SECONDS = 5.0
+# Longer than any opening, focusing or time-out. Past it only a restart of the program frees the camera.
+STUCK_SECONDS = 60.0
+_CLOSE_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class CameraStatus:
+    state: Literal["starting", "ok", "failed", "ended"]
+    message: str = ""
+
+
+class Feed:
+    def __init__(self, open: Callable[[], Source], on_status: Callable[[CameraStatus], None]) -> None:
+        self._open, self._on_status = open, on_status
+        self._arrival = threading.Condition()
+        self._reporting = threading.RLock()
+        self._closing = threading.Event()
+        self._frame: Frame | None = None
+        self._status: CameraStatus | None = None
+        self._busy_since: float | None = None
+        self._live = True
+        self._failures = 0
+        self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
+
+    def start(self) -> None:
+        self._report(CameraStatus("starting"))
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        with self._arrival:
+            self._arrival.notify_all()
+        if self._thread.is_alive():
+            self._thread.join(_CLOSE_SECONDS)
+
+    def take(self, timeout: float) -> Frame | None:
+        """The newest frame not yet taken, or None if none comes in time."""
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._frame is not None or self._closing.is_set(), timeout)
+            frame, self._frame = self._frame, None
+        with self._reporting:
+            if self._live and self._status == CameraStatus("ok") and self._busy_for() > SILENT_SECONDS:
+                self._report(CameraStatus("failed", "the camera has stopped sending pictures"))
+        return frame
+
+    def healthy(self) -> bool:
+        """An absent camera is healthy, since restarting would not bring it back. A stuck thread is not."""
+        return self._busy_for() < STUCK_SECONDS
+
+    def _busy_for(self) -> float:
+        since = self._busy_since
+        return 0.0 if since is None else time.monotonic() - since
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            try:
+                self._deliver_all()
+            except Exception as error:
+                self._fail(error)
+            finally:
+                self._busy_since = None
+            if not self._live or self._status == CameraStatus("ended"):
+                return  # Starting a film again would lay its cards twice.
+            self._closing.wait(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS)) - 1])
+
+    def _deliver_all(self) -> None:
+        self._busy_since = time.monotonic()
+        source = self._open()
+        self._live = source.live
+        try:
+            self._deliver(source)
+        except Exception as error:
+            self._fail(error)  # Before closing, which may itself hang.
+        finally:
+            self._busy_since = time.monotonic()
+            source.close()
+
+    def _deliver(self, source: Source) -> None:
+        offset: float | None = None
+        while not self._closing.is_set():
+            self._busy_since = time.monotonic()
+            frame = source.read()
+            self._busy_since = None
+            if frame is None:
+                self._report(CameraStatus("ended"))
+                return
+            if not source.live:
+                # A file that has fallen behind carries on from there, rather than racing to catch up.
+                earliest = time.monotonic() - frame.time
+                offset = earliest if offset is None else max(offset, earliest)
+                self._closing.wait(offset - earliest)
+            self._failures = 0
+            self._report(CameraStatus("ok"))
+            with self._arrival:
+                self._frame = frame
+                self._arrival.notify_all()
+
+    def _fail(self, error: Exception) -> None:
+        self._failures += 1
+        status = CameraStatus("failed", " ".join(str(error).split()) or type(error).__name__)
+        if status != self._status:
+            trace = None if isinstance(error, HardwareError) else error
+            _log.warning("Camera: %s", status.message, exc_info=trace)
+        self._report(status)
+
+    def _report(self, status: CameraStatus) -> None:
+        with self._reporting:
+            if status != self._status:
+                self._status = status
+                self._on_status(status)
