@@ -1,0 +1,5 @@
+"""Markerless recognition of square cards laid on a grid."""
+
+from vision.cards.recogniser import Recogniser
+
+__all__ = ["Recogniser"]

@@ -1,0 +1,81 @@
+"""What is compared: log brightness and two log colour ratios, which a lamp only shifts."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from vision.cards.poses import Array, Pose, axes_of, similarity
+from vision.sightings import Image
+
+# Added before the logarithm, as a share of the mean, so that noise in black ink counts for little.
+BLACK_FLOOR = 0.35
+# Brightness that varies more slowly than this, in card sides, is shadow or glare rather than art.
+SHADING_WIDTH = 0.12
+# From log blue, green and red to brightness, red against green, and yellow against blue.
+OPPONENTS = np.array([(0.25, 0.45, 0.30), (0.0, -0.6, 0.6), (-0.5, 0.25, 0.25)], np.float32)
+
+
+def straighten(image: Image, pose: Pose, pixels: int, span: float = 1.0) -> Image:
+    """The square `span` card sides wide around a pose, seen from straight above."""
+    shrink = float(np.abs(axes_of(pose)).max()) * span / pixels
+    size = pixels * min(max(round(shrink), 1), 4)  # sampled finely, then averaged, against aliasing
+    corner = span * (0.5 / size - 0.5)
+    flat = cv2.warpPerspective(
+        image,
+        pose @ similarity(corner, corner, span / size),
+        (size, size),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return resized(flat, pixels)
+
+
+def resized(image: Array, pixels: int) -> Array:
+    return cv2.resize(image, (pixels, pixels), interpolation=cv2.INTER_AREA)
+
+
+def mean_colour(image: Image) -> Array:
+    return np.array(cv2.mean(image)[:3]) + 4.0  # never zero, even for a black picture
+
+
+def features_of(image: Image, mean: Array) -> Array:
+    """Height x width x 3 features of a picture whose mean colour, where it matters, is `mean`."""
+    balance = np.column_stack([np.diag(1 / mean), np.full(3, BLACK_FLOOR)])
+    return cv2.transform(cv2.log(cv2.transform(image.astype(np.float32), balance)), OPPONENTS)
+
+
+@cache
+def blur_matrix(pixels: int, sigma: float) -> Array:
+    """`M @ patch @ M.T` blurs a whole stack of patches at once, using no pixel from outside them."""
+    steps = np.arange(pixels)
+    weights = np.exp(-0.5 * ((steps[:, None] - steps) / sigma) ** 2)
+    weights[weights < 1e-6] = 0  # denormal numbers are slow
+    matrix: Array = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+    return matrix
+
+
+def blurred(patches: Array, sigma: float) -> Array:
+    matrix = blur_matrix(patches.shape[-1], sigma)
+    result: Array = matrix @ patches @ matrix.T
+    return result
+
+
+def without_light(patches: Array, per_side: int) -> Array:
+    """Patches (count x 3 x n x n) with shading and the lamp's colour taken out, one to a row."""
+    count, _, pixels, _ = patches.shape
+    flat = np.array(patches, np.float32, order="C")
+    flat[:, 0] -= blurred(flat[:, 0], SHADING_WIDTH * per_side)
+    planes = flat.reshape(count * 3, pixels * pixels)
+    planes -= (planes @ np.full(pixels * pixels, pixels**-2, np.float32))[:, None]
+    return planes.reshape(count, -1)
+
+
+def lengths(rows: Array) -> Array:
+    length: Array = np.sqrt(np.einsum("ij,ij->i", rows, rows)) + np.float32(1e-6)
+    return length
+
+
+def unit(rows: Array) -> Array:
+    scaled: Array = rows / lengths(rows)[:, None]
+    return scaled
