@@ -1,0 +1,150 @@
+"""Who may use the page: the two links, the owner's gesture, and revoking."""
+
+import hashlib
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from companion.errors import BadInputError
+from companion.home import write_durably
+from web.addresses import base_address
+from web.guest_list import Device, GuestList, open_guest_list
+
+MAX_DEVICES = 500
+WAIT_SECONDS = 30.0
+
+Role = Literal["player", "owner"]
+Waiting = Literal["waiting", "crowded", "no"]
+
+log = logging.getLogger(__name__)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def device_id(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()[:32]
+
+
+class Access:
+    """Safe to share between threads. A disk that cannot be written sets `problem` and stops nobody."""
+
+    def __init__(self, home: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        self.clock = clock
+        self.problem: str | None = None
+        self._path = home / "access.json"
+        self._lock = threading.Lock()
+        self._saving = threading.Lock()
+        self._waiting: dict[str, float] = {}  # device id: when its wait ends
+        self._crowded: set[str] = set()
+        try:
+            self._guests = open_guest_list(self._path)
+        except OSError as error:
+            if isinstance(error, PermissionError) and self._path.exists():
+                raise BadInputError(f"{self._path}: {error.strerror}") from error
+            self._guests = GuestList()
+            self._report(error)
+
+    @property
+    def table_code(self) -> str:
+        return self._guests.table_key
+
+    def links(self, port: int, host: str | None = None) -> dict[str, str]:
+        """`host` is the address served on, if it is not all of them."""
+        address = base_address(port, host)
+        return {
+            "address": f"{address}/",
+            "owner": f"{address}/join/{self._guests.owner_key}",
+            "table": f"{address}/join/{self._guests.table_key}",
+        }
+
+    def role_of(self, key: str) -> Role | None:
+        """What a link's key, or a typed code, is good for."""
+        typed = "".join(key.lower().replace("-", "").split()).encode(errors="replace")
+        if secrets.compare_digest(typed, self._guests.owner_key.encode()):
+            return "owner"
+        return "player" if secrets.compare_digest(typed, self._guests.table_key.encode()) else None
+
+    def find(self, token: str) -> Device | None:
+        with self._lock:
+            devices = self._guests.devices
+            if device := devices.pop(device_id(token), None):
+                devices[device.id] = device
+            return device
+
+    def count(self) -> int:
+        return len(self._guests.devices)
+
+    def let_in(self, identity: str, role: Role) -> None:
+        """An owner who scans the table's code stays an owner."""
+        known = self._guests.devices.get(identity, Device(identity))
+        self._keep(replace(known, owner=known.owner or role == "owner"))
+
+    def set_adult(self, device: Device, adult: bool) -> None:
+        self._keep(replace(device, adult=adult))
+
+    def revoke_all(self, but: Device) -> None:
+        """Both links change too, or whoever kept one would walk back in."""
+        with self._lock:
+            self._guests = GuestList(devices={but.id: but})
+            self._waiting.clear()
+        self._save()
+
+    def start_waiting(self, identity: str) -> None:
+        with self._lock:
+            self._waiting = {**self._still_waiting(), identity: self.clock() + WAIT_SECONDS}
+            self._crowded.discard(identity)
+
+    def waiting(self, identity: str) -> tuple[Waiting, float]:
+        """Where a device's wish to be the owner stands, and the seconds it has left."""
+        with self._lock:
+            if end := self._still_waiting().get(identity):
+                return "waiting", end - self.clock()
+            return "crowded" if identity in self._crowded else "no", 0.0
+
+    def admit_waiting(self) -> bool:
+        """The gesture on the box. With two devices waiting it cannot say which, so it admits neither."""
+        with self._lock:
+            waiting = set(self._still_waiting())
+            self._crowded = waiting if len(waiting) > 1 else set()
+        if len(waiting) == 1:
+            self.let_in(*waiting, "owner")
+        with self._lock:
+            self._waiting.clear()
+        return len(waiting) == 1
+
+    def _still_waiting(self) -> dict[str, float]:
+        return {identity: end for identity, end in self._waiting.items() if end > self.clock()}
+
+    def _keep(self, device: Device) -> None:
+        with self._lock:
+            devices = self._guests.devices
+            if devices.get(device.id) == device:
+                return
+            devices[device.id] = device
+            if len(devices) > MAX_DEVICES:
+                del devices[min(devices.values(), key=lambda old: (old is device, old.owner)).id]
+        self._save()
+
+    def _save(self) -> None:
+        # A slow card must not hold up `find`, which every request calls.
+        with self._saving:
+            with self._lock:
+                content = self._guests.encode()
+            try:
+                write_durably(self._path, content)
+                self.problem = None
+            except OSError as error:
+                self._report(error)
+
+    def _report(self, error: OSError) -> None:
+        self.problem = (
+            f"Who has joined cannot be saved ({error.strerror}), so changes to it last until a restart."
+        )
+        log.warning("%s: %s", self._path, self.problem)

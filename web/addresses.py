@@ -1,0 +1,90 @@
+"""What the box is called on its network, and which names a request may use for it."""
+
+import re
+import socket
+import struct
+import sys
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
+
+LOOPBACK = "127.0.0.1"
+# Nobody on the internet can publish a name under these, so none can be rebound to the box.
+HOME_SUFFIXES = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
+VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "tun", "tap", "wg", "tailscale")
+SIOCGIFADDR = 0x8915
+
+
+def as_ip(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip("[]"))
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def name_in(host: str) -> str:
+    """A Host header without its port."""
+    return re.sub(r":\d+$", "", host).lower().removesuffix(".")
+
+
+def is_own_name(host: str) -> bool:
+    """False for a name that a stranger's DNS could have pointed at the box."""
+    name = name_in(host)
+    if name == "localhost" or as_ip(name):
+        return True
+    own = re.escape(socket.gethostname().lower().partition(".")[0])
+    suffixes = "|".join(map(re.escape, HOME_SUFFIXES))
+    # mDNS appends -2, -3... when two boxes on a network have one name.
+    return re.fullmatch(rf"{own}(-\d+)?({suffixes})", name) is not None
+
+
+def is_this_box(address: str) -> bool:
+    ip = as_ip(address)
+    return ip is not None and (ip.is_loopback or str(ip) in lan_addresses())
+
+
+def base_address(port: int, host: str | None = None) -> str:
+    """The page's address. Numeric, because not every phone resolves `.local` names."""
+    ip = as_ip(host or "0.0.0.0")
+    if ip is None:
+        name = host
+    elif ip.is_unspecified:
+        name = next(iter(lan_addresses()), LOOPBACK)
+    else:
+        name = f"[{ip}]" if ip.version == 6 else str(ip)
+    return f"http://{name}" if port == 80 else f"http://{name}:{port}"
+
+
+def lan_addresses() -> list[str]:
+    """The box's IPv4 addresses, the likeliest to reach phones first. Nothing is sent to find them."""
+    found: list[str] = []
+    with suppress(OSError):
+        if sys.platform == "linux":
+            found = _interface_addresses()
+        else:
+            found = socket.gethostbyname_ex(socket.gethostname())[2]
+    return [address for address in found if not ip_address(address).is_loopback]
+
+
+def _interface_addresses() -> list[str]:
+    import fcntl
+
+    routed = _default_interfaces()
+    names = [name for _, name in socket.if_nameindex()]
+    names.sort(key=lambda name: (name.startswith(VIRTUAL_INTERFACES), name not in routed))
+    found = []
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
+        for name in names:
+            with suppress(OSError):  # an interface that has no address
+                answer = fcntl.ioctl(handle, SIOCGIFADDR, struct.pack("256s", name.encode()))
+                found.append(socket.inet_ntoa(answer[20:24]))
+    return found
+
+
+def _default_interfaces() -> set[str]:
+    try:
+        routes = [line.split() for line in Path("/proc/net/route").read_text().splitlines()]
+    except OSError:
+        return set()
+    return {route[0] for route in routes if route[1:2] == ["00000000"]}

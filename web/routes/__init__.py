@@ -1,0 +1,1 @@
+"""Each module here has a `blueprint`, which the app factory registers."""

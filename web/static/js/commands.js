@@ -1,0 +1,72 @@
+// Taps become commands. Each has an id, so that resending is safe, and the revision it was made on.
+import { post } from "./api.js";
+import { accept, link, onView, refresh } from "./link.js";
+import { toast } from "./parts/toasts.js";
+import { redraw, sleep } from "./redraw.js";
+
+const TRIES = 3;
+const PATIENCE_MS = 4000;
+// A finger that is already on its way down was aimed at the screen as it was before.
+const REACTION_MS = 400;
+
+const inFlight = new Map();
+let settling = null;
+
+// crypto.randomUUID is missing over plain http.
+const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+async function deliver(name, body) {
+  for (let tried = 1; ; tried++) {
+    try {
+      const { result, view } = await post(`/api/commands/${name}`, body, { patience: PATIENCE_MS });
+      accept(view);
+      return result;
+    } catch (error) {
+      if (error.code === "offline" && tried < TRIES) await sleep(300);
+      else {
+        refresh();
+        throw error;
+      }
+    }
+  }
+}
+
+/** Resolves to the command's result, or throws an ApiError. A double tap is one command. */
+export function command(name, args = {}, revision = link.view.revision) {
+  const tap = JSON.stringify([name, args]);
+  if (!inFlight.has(tap)) {
+    const delivery = deliver(name, { id: newId(), revision, arguments: args });
+    inFlight.set(
+      tap,
+      delivery.finally(() => inFlight.delete(tap)),
+    );
+  }
+  return inFlight.get(tap);
+}
+
+/** Run something that may be refused. A refusal is shown as a toast, and gives undefined. */
+export async function attempt(work) {
+  try {
+    return await work();
+  } catch (error) {
+    if (!error.code) throw error;
+    toast(error.message, error.code === "stale" ? "info" : "warn");
+    return undefined;
+  } finally {
+    redraw();
+  }
+}
+
+export const act = (...order) => attempt(() => command(...order));
+
+/** True for a moment after the turn passes, when a tap that ends a turn was meant for the last player. */
+export const turnJustPassed = () => settling !== null;
+
+onView((view, before) => {
+  if (!before?.game?.next || view.game?.next === before.game.next) return;
+  clearTimeout(settling);
+  settling = setTimeout(() => {
+    settling = null;
+    redraw();
+  }, REACTION_MS);
+});

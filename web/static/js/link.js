@@ -1,0 +1,103 @@
+// The live link to the table: its latest view, kept fresh by long polling, healing by itself.
+import { get, post } from "./api.js";
+import { hearTime, syncClock } from "./clock.js";
+import { redraw } from "./redraw.js";
+
+// The box answers a waiting request within five seconds, even when nothing has changed.
+const SILENCE_MS = 8000;
+const RETRY_MS = [100, 500, 1000, 2000];
+const SYNC_EVERY_MS = 20_000;
+
+/** `state` is "joining", "live", "lost" or "outside" (not let in). `slow` while the box has no room to wait. */
+export const link = { view: null, state: "joining", slow: false };
+
+const listeners = new Set();
+// Tabs of one browser share few connections, so those that may wait nudge those that may not.
+const otherTabs = "BroadcastChannel" in window ? new BroadcastChannel("table") : null;
+let interrupter = new AbortController();
+let joined = false;
+let synced = 0;
+
+/** The listener is given each new view and the one before it. */
+export function onView(listener) {
+  listeners.add(listener);
+}
+
+/** Answers can overtake each other. Only after a break can an older clock be a restarted box. */
+export function accept(view) {
+  const before = link.view;
+  if (link.state === "live" && view.now < before.now) return;
+  if (link.state !== "live") syncClock();
+  Object.assign(link, { view, state: "live" });
+  hearTime(view.now);
+  for (const listener of listeners) listener(view, before);
+  redraw();
+}
+
+/** Ask afresh now, instead of waiting for a change. */
+export function refresh() {
+  interrupter.abort();
+}
+
+function pause(ms, signal) {
+  return new Promise((resolve) => {
+    if (signal.aborted) resolve();
+    signal.addEventListener("abort", resolve);
+    if (ms !== null) setTimeout(resolve, ms);
+  });
+}
+
+async function listen(signal, fresh) {
+  if (!joined) await post("/api/join", {}, { signal });
+  joined = true;
+  const version = link.view?.version;
+  const view = await get(fresh ? "/api/view" : `/api/view?after=${version}`, { signal, patience: SILENCE_MS });
+  if (!fresh) link.slow = Boolean(view.poll_in);
+  accept(view);
+  if (view.version !== version && !fresh && !link.slow) otherTabs?.postMessage(view.version);
+  if (view.timer.state === "running" && performance.now() - synced > SYNC_EVERY_MS) {
+    synced = performance.now();
+    syncClock();
+  }
+  if (view.poll_in) await pause(view.poll_in * 1000, signal);
+}
+
+function lose(error) {
+  if (error.code === "not-joined") {
+    joined = false;
+    Object.assign(link, { view: null, state: "outside" });
+  } else if (link.state !== "outside") link.state = "lost";
+  redraw();
+}
+
+export async function connect() {
+  let failures = 0;
+  for (;;) {
+    const fresh = interrupter.signal.aborted || link.state !== "live";
+    interrupter = new AbortController();
+    const { signal } = interrupter;
+    try {
+      await listen(signal, fresh);
+      failures = 0;
+      if (document.hidden) await pause(null, signal);
+    } catch (error) {
+      if (signal.aborted) continue;
+      if (!error.code) reportError(error);
+      lose(error);
+      await pause(link.state === "outside" ? null : RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)], signal);
+    }
+  }
+}
+
+function wake() {
+  if (document.hidden) return;
+  refresh();
+  if (link.view) syncClock();
+}
+
+document.addEventListener("visibilitychange", wake);
+window.addEventListener("online", wake);
+window.addEventListener("offline", refresh);
+otherTabs?.addEventListener("message", ({ data }) => {
+  if (link.slow && !document.hidden && data !== link.view?.version) refresh();
+});

@@ -1,0 +1,78 @@
+// Buttons, switches and rows, so that every screen's look alike.
+import { h } from "../dom.js";
+import { icon } from "./icons.js";
+
+/** `kind` is "primary", "danger", "quiet", "small" or "big", or several. Other options become attributes. */
+export function button(label, onclick, { kind, icon: name, ...attributes } = {}) {
+  return h("button.button", { type: "button", class: kind, onclick, ...attributes }, name && icon(name), label);
+}
+
+export function linkButton(label, href, { kind, icon: name, ...attributes } = {}) {
+  return h("a.button", { class: kind, href, ...attributes }, name && icon(name), label);
+}
+
+export function iconButton(name, label, onclick, attributes = {}) {
+  return h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick, ...attributes }, icon(name));
+}
+
+const described = (label, hint) => h("span.grow", h("strong", label), hint && h("small", hint));
+
+/** A line in a `.list`. `target` is a link's address or a function. */
+export function listItem(name, label, hint, target, attributes = {}) {
+  const content = [h("span.item-icon", icon(name)), described(label, hint), icon("next")];
+  if (typeof target === "string") return h("a.item", { key: label, href: target, ...attributes }, content);
+  return h("button.item", { key: label, type: "button", onclick: target, ...attributes }, content);
+}
+
+export function toggle(label, hint, checked, onchange) {
+  const box = { type: "checkbox", role: "switch", checked, onchange: (event) => onchange(event.target.checked) };
+  return h("label.item", { key: label }, described(label, hint), h("input.switch", box));
+}
+
+/** One of a few. `options` is a list of [value, label]. */
+export function choice(legend, options, chosen, onchange) {
+  const option = ([value, label]) =>
+    h(
+      "label",
+      { key: value },
+      h("input", { type: "radio", name: legend, checked: value === chosen, onchange: () => onchange(value) }),
+      h("span", label),
+    );
+  return h("fieldset.choice", { key: legend }, h("legend", legend), h(".segments", options.map(option)));
+}
+
+export function field(label, attributes) {
+  return h("label.field", h("span", label), h("input", { type: "text", autocomplete: "off", ...attributes }));
+}
+
+/** A form with one line of text. It is emptied unless `onsubmit` resolves to false. */
+export function lineForm(label, action, onsubmit, attributes = {}) {
+  async function submit(event) {
+    event.preventDefault();
+    const input = event.target.querySelector("input");
+    const text = input.value.trim();
+    input.value = "";
+    input.focus();
+    if (text && (await onsubmit(text)) === false) input.value ||= text;
+  }
+  return h("form.line-form", { onsubmit: submit }, field(label, attributes), button(action, null, { type: "submit" }));
+}
+
+export function stepper(label, value, change, { least = -Infinity } = {}) {
+  return h(
+    ".stepper",
+    iconButton("minus", `${label}: one less`, () => change(-1), { disabled: value <= least }),
+    h("output", { "aria-label": label }, value),
+    iconButton("plus", `${label}: one more`, () => change(1)),
+  );
+}
+
+/** `tone` is "info", "good", "warn" or "foul". */
+export function note(tone, ...content) {
+  const name = { good: "check", warn: "alert", foul: "cross" }[tone] ?? "info";
+  return h(".note", { class: tone }, icon(name), h(".grow", content));
+}
+
+export function emptyState(name, title, text, ...actions) {
+  return h(".empty", h("span.empty-icon", icon(name)), h("h2", title), h("p.muted", text), actions);
+}

@@ -1,0 +1,70 @@
+// The owner's settings.
+import { post } from "../api.js";
+import { act, attempt } from "../commands.js";
+import { h } from "../dom.js";
+import { choice, listItem, toggle } from "../parts/controls.js";
+import { saveBundle } from "../parts/bundle.js";
+import { loadInvite } from "../parts/invite.js";
+import { confirm, openSheet } from "../parts/sheet.js";
+import { toast } from "../parts/toasts.js";
+
+const SOUNDS = [["all", "All"], ["fouls", "Fouls only"], ["off", "Off"]];
+const MAINS = [[50, "50 Hz"], [60, "60 Hz"]];
+const DELAYS = [0, 0.5, 1, 2, 3];
+
+const change = (name) => (value) => act("change_settings", { [name]: value }, null);
+const group = (title, ...items) => h("section.stack", h("h2.eyebrow", title), h(".list", items));
+
+async function revoke() {
+  const text = "Every other phone and screen is signed out, and both links change. The game is not touched.";
+  if (!(await confirm("Revoke all devices?", text, "Revoke", { danger: true }))) return;
+  if (await attempt(() => post("/api/revoke"))) toast("Everyone else is out. The QR code is new.", "good");
+}
+
+async function shutDown() {
+  const text = "The game is saved, and carries on at the next start. Unplug the box once its lights are out.";
+  if (await confirm("Shut down the box?", text, "Shut down", { danger: true })) act("shut_down", {}, null);
+}
+
+async function showOwnerLink() {
+  const invite = await attempt(loadInvite);
+  if (!invite) return;
+  openSheet("The owner’s link", () => [
+    h("p", "Any device that opens this link becomes an owner, so keep it to yourself."),
+    h("p.address", invite.owner),
+    h("p.muted", `Devices let in so far: ${invite.devices}.`),
+  ]);
+}
+
+function draw({ settings }) {
+  const delays = [...new Set([...DELAYS, settings.foul_delay])].sort((a, b) => a - b).map((s) => [s, `${s} s`]);
+  return h(
+    ".columns",
+    group(
+      "Games",
+      listItem("cards", "Decks", "Choose, print or teach a deck", "#/decks"),
+      listItem("book", "Word packs", "Your own things to draw", "#/packs"),
+      toggle("Hide the adult game", "On every device, history included", settings.hide_adult_games, change("hide_adult_games")),
+    ),
+    group(
+      "Buzzer",
+      choice("Sounds from the box", SOUNDS, settings.sounds, change("sounds")),
+      choice("Time to fix a foul before the buzz", delays, settings.foul_delay, change("foul_delay")),
+    ),
+    group(
+      "Camera",
+      listItem("camera", "Aim the camera", "Live picture and advice", "#/aim"),
+      toggle("Read real dice", "A die thrown under the camera is the roll", settings.read_dice, change("read_dice")),
+      choice("Mains frequency, against lamp flicker", MAINS, settings.mains_hz, change("mains_hz")),
+      listItem("flag", "This was wrong", "Save recent pictures for a bug report", saveBundle),
+    ),
+    group(
+      "The box",
+      listItem("key", "The owner’s link", "Make another device an owner", showOwnerLink),
+      listItem("people", "Revoke all devices", "Sign everyone else out", revoke),
+      listItem("power", "Shut down", "Before you pull the plug", shutDown),
+    ),
+  );
+}
+
+export default () => ({ title: "Settings", owner: true, layout: "wide", draw });
