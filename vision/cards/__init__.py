@@ -1,5 +1,5 @@
 """Markerless recognition of square cards laid on a grid."""
 
-from vision.cards.recogniser import Recogniser
+from vision.cards.recogniser import LONGEST_SIDE, Recogniser, name_of
 
-__all__ = ["Recogniser"]
+__all__ = ["LONGEST_SIDE", "Recogniser", "name_of"]

@@ -12,6 +12,12 @@ from vision.cards.seeds import Seeder
 from vision.cards.templates import Templates
 from vision.sightings import Cell, Corners, Image, Reading, Reference, Sighting
 
+LONGEST_SIDE = 2600  # pixels: a larger photo can be shrunk to this and lose nothing that is used
+
+
+def name_of(sighting: Sighting) -> Reading | None:
+    return sighting.readings[0] if sighting.confidence >= 0.5 else None
+
 
 class Recogniser:
     def __init__(self, references: Sequence[Reference]) -> None:

@@ -1,0 +1,102 @@
+"""Scores what was read in a still picture against its labels."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from vision.cards import name_of
+from vision.sightings import Cell, Point, Reading, Reference, Sighting
+
+
+@dataclass(frozen=True)
+class Label:
+    """A card that really is in the picture."""
+
+    center: Point
+    side: float | None = None  # pixels; if unknown, the reported card's own side is used
+    id: str | None = None  # None leaves it out of the score, as when a pawn stands on it
+    rotations: tuple[int, ...] = ()  # any of these is right
+    cell: Cell | None = None  # None when cells are not scored
+
+
+@dataclass
+class Tally:
+    """Each labelled card is one of right, wrong, unsure (found, but not named) or missed."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+
+    @property
+    def cards(self) -> int:
+        return sum(self.counts[outcome] for outcome in ("right", "wrong", "unsure", "missed"))
+
+    def __str__(self) -> str:
+        counts = self.counts
+        share = f" ({counts['right'] / self.cards:.1%})" if self.cards else ""
+        faults = ", ".join(f"{counts[each]} {each}" for each in ("wrong", "phantom", "unsure", "missed"))
+        return f"{counts['right']}/{self.cards} right{share}, {faults}"
+
+
+class Scorer:
+    """`free_axes` allows for labels whose axes are a quarter turn from the picture's."""
+
+    def __init__(self, references: Sequence[Reference], free_axes: bool = False) -> None:
+        self._meanings = {each.id: each.meanings for each in references}
+        self._offsets = (0, 90, 180, 270) if free_axes else (0,)
+
+    def tally(self, sightings: Sequence[Sighting], labels: Sequence[Label]) -> Tally:
+        return Tally(Counter(outcome for outcome, _, _ in self.outcomes(sightings, labels)))
+
+    def outcomes(
+        self, sightings: Sequence[Sighting], labels: Sequence[Label]
+    ) -> list[tuple[str, Sighting | None, Label | None]]:
+        pairs, strays = _pair_up(sightings, labels)
+        scored = [(seen, label) for label, seen in pairs if label.id is not None]
+        named = [(reading, label) for seen, label in scored if seen and (reading := name_of(seen))]
+        offset = max(self._offsets, key=lambda turn: sum(self._agrees(*pair, turn) for pair in named))
+        origins = Counter(_origin(seen, label) for seen, label in scored if seen)
+        outcomes: list[tuple[str, Sighting | None, Label | None]] = []
+        for seen, label in scored:
+            if seen is None:
+                outcome = "missed"
+            elif (reading := name_of(seen)) is None:
+                outcome = "unsure"
+            else:
+                in_place = _origin(seen, label) == origins.most_common(1)[0][0]
+                outcome = "right" if in_place and self._agrees(reading, label, offset) else "wrong"
+            outcomes.append((outcome, seen, label))
+        return outcomes + [("phantom" if name_of(seen) else "stray", seen, None) for seen in strays]
+
+    def _agrees(self, reading: Reading, label: Label, offset: int) -> bool:
+        meaning = self._meaning(reading.id, reading.rotation + offset)
+        return any(meaning == self._meaning(label.id, rotation) for rotation in label.rotations)
+
+    def _meaning(self, card_id: str | None, rotation: int) -> object:
+        meanings = self._meanings.get(card_id or "")
+        return meanings[rotation // 90 % 4] if meanings else (card_id, rotation % 360)
+
+
+def _origin(seen: Sighting, label: Label) -> Cell | None:
+    return label.cell and (seen.cell[0] - label.cell[0], seen.cell[1] - label.cell[1])
+
+
+def _pair_up(
+    sightings: Sequence[Sighting], labels: Sequence[Label]
+) -> tuple[list[tuple[Label, Sighting | None]], list[Sighting]]:
+    """Each label with the nearest sighting within half a side, and the sightings left over."""
+    near = sorted(
+        (distance, which, where)
+        for which, seen in enumerate(sightings)
+        for where, label in enumerate(labels)
+        if (distance := math.dist(seen.center, label.center))
+        <= (label.side or math.dist(*seen.corners[:2])) / 2
+    )
+    left = dict(enumerate(sightings))
+    paired: dict[int, Sighting] = {}
+    for _, which, where in near:
+        if which in left and where not in paired:
+            paired[where] = left.pop(which)
+    return [(label, paired.get(where)) for where, label in enumerate(labels)], list(left.values())
