@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from companion.decks.manifest import DeckError, Entry, Manifest, format_manifest, parse_manifest
 from companion.errors import BadInputError
 from companion.home import write_durably
+from companion.keys import name_after
 from companion.rules.nobs.cards import Card
 from companion.typed_text import read_limited
 
@@ -43,7 +44,7 @@ def load_deck(folder: Path | None) -> Deck:
     if path is None:
         raise BadInputError(f"{folder}: no {MANIFEST_NAME} in this folder")
     folder = path.parent.absolute()
-    manifest = parse_manifest(read_limited(path, MAX_MANIFEST_BYTES), str(path), folder.name)
+    manifest = parse_manifest(read_limited(path, MAX_MANIFEST_BYTES), str(path), name_after(folder.name))
     pictures, problems, back = {}, [], None
     for entry in manifest.entries:
         try:

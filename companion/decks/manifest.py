@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 import tomli_w
 
 from companion.errors import BadInputError
+from companion.keys import tidy_name
 from companion.rules.nobs.cards import Action, Card, Edge, Edges, Kind
 from companion.typed_text import decode_text, unicode_encoding
 
 FORMAT = 1
 MAX_CARDS = 500  # counting copies
 MAX_MORE_IMAGES = 8  # of one card
-MAX_NAME_LENGTH = 80
 
 _DECK_FIELDS = ("format", "name", "back", "cards")
 _CARD_FIELDS = ("id", "kind", "edges", "action", "name", "copies", "image", "more_images")
@@ -66,7 +66,7 @@ def parse_manifest(data: bytes, source: str, default_name: str) -> Manifest:
     try:
         _check_format(document)
         fields = _fields(document, _DECK_FIELDS)
-        name = tidy_name(fields.get("name", ""), "name") or default_name[:MAX_NAME_LENGTH]
+        name = _name(fields.get("name", ""), "name") or default_name
         back = _text(fields.get("back", ""), "back") or None
         tables = _card_tables(fields.get("cards"))
     except BadInputError as error:
@@ -96,14 +96,8 @@ def format_manifest(manifest: Manifest) -> bytes:
     return "\n".join([*lines, ""]).encode()
 
 
-def tidy_name(value: object, field: str) -> str:
-    """A name or id on one line, with no stray spaces."""
-    name = " ".join(_text(value, field).split())
-    if len(name) > MAX_NAME_LENGTH:
-        raise BadInputError(f"{field}: longer than {MAX_NAME_LENGTH} characters")
-    if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", name):
-        raise BadInputError(f"{field}: holds a character that cannot be shown")
-    return name
+def _name(value: object, field: str) -> str:
+    return tidy_name(_text(value, field), field)
 
 
 def _assignments(fields: Mapping[str, object]) -> list[str]:
@@ -166,7 +160,7 @@ def _entries(tables: list[dict[str, object]]) -> tuple[tuple[Entry, ...], list[s
         label = f"card number {position}"
         try:
             fields = _fields(table, ())
-            card_id = tidy_name(_required(fields, "id"), "id")
+            card_id = _name(_required(fields, "id"), "id")
             if not card_id:
                 raise BadInputError("id: empty")
             label = f"card {card_id}"
@@ -186,7 +180,7 @@ def _entry(card_id: str, fields: Mapping[str, object]) -> Entry:
         _choice(_required(fields, "kind"), "kind", _KINDS, list(Kind)),
         _edges(_required(fields, "edges")),
         _choice(fields.get("action", ""), "action", _ACTIONS, list(Action)),
-        tidy_name(fields.get("name", ""), "name") or None,
+        _name(fields.get("name", ""), "name") or None,
         _whole_number(fields.get("copies", 1), "copies"),
     )
     more = fields.get("more_images", [])

@@ -9,13 +9,15 @@ from companion.decks.deck import BUILT_IN_FOLDER, PICTURE_SUFFIXES, Deck, find_m
 from companion.decks.manifest import MAX_CARDS
 from companion.errors import BadInputError
 from vision.errors import PictureError
-from vision.pictures import read_picture
+from vision.pictures import decode_picture, read_picture
 from vision.sightings import Image, Reference
 
 BACK_ID = "(back)"
 MAX_SIDE = 256  # pixels kept of a picture: twice what a camera sees of a card, and 500 still fit a Pi
 MIN_SIDE = 16
 MAX_ASPECT = 1.25  # a sloppy crop is squared up; anything longer is not one card
+_STORED_SIDE = 1024
+_STORED_BYTES = 600_000
 
 
 def load_references(folder: Path | None) -> list[Reference]:
@@ -39,22 +41,49 @@ def references_of(deck: Deck) -> list[Reference]:
 
 def read_card_picture(path: Path, label: str) -> Image:
     """The square picture of a card. `label` says which card in errors."""
+    image = _read(path, label)
+    side = min(*image.shape[:2], MAX_SIDE)
+    return cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
+
+
+def storable_file(path: Path, label: str) -> bytes:
+    """A card's picture, checked, as a PNG or JPEG small enough to send to phones."""
+    image = _read(path, label)
+    return _storable(path.read_bytes() if path.stat().st_size <= _STORED_BYTES else b"", image)
+
+
+def storable_picture(data: bytes, name: str) -> bytes:
+    """As `storable_file`, for a picture that is not in a file."""
     try:
-        image = read_picture(path)
+        return _storable(data, _square(decode_picture(data, name, _STORED_SIDE), name))
+    except PictureError as error:
+        raise BadInputError(str(error)) from error
+
+
+def _storable(original: bytes, image: Image) -> bytes:
+    """The original if it will do, so that exporting and importing a deck changes nothing."""
+    is_small = len(original) <= _STORED_BYTES and max(image.shape) < _STORED_SIDE
+    if is_small and original.startswith((b"\x89PNG", b"\xff\xd8")):
+        return original
+    side = min(*image.shape[:2], 2 * MAX_SIDE)
+    smaller = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", smaller, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
+
+
+def _read(path: Path, label: str) -> Image:
+    try:
+        return _square(read_picture(path, _STORED_SIDE), str(path))
     except PictureError as error:
         raise BadInputError(f"{error} ({label})") from error
-    return squared(image, f"{path} ({label})")
 
 
-def squared(image: Image, source: str) -> Image:
-    height, width = image.shape[:2]
-    short, long = sorted((height, width))
-    if short < MIN_SIDE or long > MAX_ASPECT * short:
-        raise BadInputError(
-            f"{source}: {width} x {height} pixels, but a card's picture is square and at least {MIN_SIDE} wide"
-        )
-    side = min(short, MAX_SIDE)
-    return image if long == side else cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
+def _square(image: Image, name: str) -> Image:
+    short, long = sorted(image.shape[:2])
+    if long > MAX_ASPECT * short:
+        raise PictureError(f"{name}: the picture is not square")
+    if short < MIN_SIDE:
+        raise PictureError(f"{name}: the picture is under {MIN_SIDE} pixels wide")
+    return image
 
 
 def _bare_references(folder: Path) -> Iterator[Reference]:

@@ -1,0 +1,162 @@
+"""The owner's decks. Each change is one rename, so other processes see all of it or none."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from companion.decks import archive
+from companion.decks.deck import MANIFEST_NAME, Deck, load_deck, save_deck
+from companion.decks.manifest import MAX_MORE_IMAGES, format_manifest, parse_manifest
+from companion.decks.references import references_of, storable_file, storable_picture
+from companion.errors import BadInputError
+from companion.home import sync_folder, write_durably
+from companion.keys import BUILT_IN, free_name, is_key, name_after, new_key, tidy_name
+from vision.sightings import Reference
+
+MAX_DECKS = 100
+MAX_REMEMBERED = 4  # pictures of one card; a fifth replaces the oldest
+_ABANDONED_SECONDS = 24 * 3600  # no import takes this long, so a draft this old was cut off
+
+
+@dataclass(frozen=True)
+class DeckSummary:
+    key: str
+    name: str
+    size: int  # cards, counting copies
+    problem: str | None = None  # why it cannot be played, if its files are damaged
+
+
+class Library:
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "decks"
+
+    def get(self, key: str) -> Deck:
+        """The deck, with any remembered pictures after each card's own."""
+        deck = load_deck(None if key == BUILT_IN else self._existing(key))
+        pictures = {
+            card_id: (*paths, *self._remembered(key, card_id)) for card_id, paths in deck.pictures.items()
+        }
+        return replace(deck, pictures=pictures)
+
+    def references(self, key: str) -> list[Reference]:
+        return references_of(self.get(key))
+
+    def add(self, folder: Path, name: str | None = None) -> str:
+        """Check a deck folder, picture by picture, and keep a copy. Returns its key."""
+        deck = load_deck(folder)
+        names = [summary.name for summary in self.list()]
+        if len(names) > MAX_DECKS:
+            raise BadInputError(f"there are {MAX_DECKS} decks already; delete one first")
+        name = free_name(tidy_name(name or "") or deck.name, names)
+        key = new_key(name)
+        with self._draft() as draft:
+            _copy(replace(deck, name=name), draft / key, storable_file)
+            (draft / key).rename(self._folder / key)
+        sync_folder(self._folder)
+        return key
+
+    def rename(self, key: str, name: str) -> None:
+        path = self._owned(key, "renamed") / MANIFEST_NAME
+        if not (name := tidy_name(name)):
+            raise BadInputError("a deck needs a name")
+        name = free_name(name, [summary.name for summary in self.list() if summary.key != key])
+        manifest = parse_manifest(path.read_bytes(), str(path), name)
+        write_durably(path, format_manifest(replace(manifest, name=name)))
+
+    def delete(self, key: str) -> None:
+        self._discard(self._owned(key, "deleted"))
+
+    def export_zip(self, key: str) -> bytes:
+        """The deck as a zip, remembered pictures included."""
+        deck = self.get(key)
+        with tempfile.TemporaryDirectory() as folder:
+            _copy(deck, Path(folder), lambda path, _: path.read_bytes())
+            return archive.pack_folder(Path(folder))
+
+    def import_zip(self, data: bytes, name: str = "deck.zip") -> str:
+        """Add a zipped deck and return its key. `name` is the zip's, for errors."""
+        with self._draft() as draft:
+            folder = draft / (name_after(Path(name).stem).strip(".") or "deck")[:60]
+            folder.mkdir()
+            archive.unpack(data, name, folder)
+            try:
+                return self.add(folder)
+            except BadInputError as error:
+                raise BadInputError(str(error).replace(f"{folder}{os.sep}", f"{name}: ")) from error
+
+    def remember(self, key: str, card_id: str, picture: bytes) -> None:
+        """Keep another picture of a card, which must be the same way up as the deck's own."""
+        self.get(key).picture(card_id)
+        content = storable_picture(picture, f"the picture of card {card_id}")
+        earlier = self._remembered(key, card_id)
+        number = int(earlier[-1].stem) + 1 if earlier else 1
+        write_durably(self._memory(key, card_id) / f"{number:06}.picture", content)
+        for path in self._remembered(key, card_id)[:-MAX_REMEMBERED]:
+            path.unlink(missing_ok=True)
+
+    def forget(self, key: str) -> int:
+        """Drop the deck's remembered pictures, as when one was named wrongly. Returns how many."""
+        count = sum(len(self._remembered(key, card.id)) for card in self.get(key).cards)
+        if count:
+            self._discard(self._folder / key / "remembered")
+        return count
+
+    def _memory(self, key: str, card_id: str) -> Path:
+        return self._folder / key / "remembered" / hashlib.sha256(card_id.encode()).hexdigest()[:16]
+
+    def _remembered(self, key: str, card_id: str) -> Sequence[Path]:
+        return sorted(self._memory(key, card_id).glob("[0-9]" * 6 + ".picture"))
+
+    def _existing(self, key: str) -> Path:
+        if not is_key(key) or not (self._folder / key).is_dir():
+            raise BadInputError(f"{key}: no such deck")
+        return self._folder / key
+
+    def _owned(self, key: str, change: str) -> Path:
+        if key == BUILT_IN:
+            raise BadInputError(f"the built-in deck cannot be {change}")
+        return self._existing(key)
+
+    def _discard(self, folder: Path) -> None:
+        with self._draft() as draft:
+            folder.rename(draft / "discarded")
+            sync_folder(folder.parent)
+
+    @contextmanager
+    def _draft(self) -> Iterator[Path]:
+        """A hidden folder on the library's own disk, gone afterwards."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        for old in self._folder.glob(".draft-*"):
+            with suppress(OSError):
+                if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
+                    shutil.rmtree(old)
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=self._folder) as draft:
+            yield Path(draft).absolute()
+
+    def _summary(self, key: str) -> DeckSummary:
+        try:
+            deck = load_deck(None if key == BUILT_IN else self._folder / key)
+        except BadInputError as error:
+            return DeckSummary(key, key, 0, str(error))
+        return DeckSummary(key, deck.name, deck.size)
+
+    def list(self) -> list[DeckSummary]:
+        """The built-in deck, then the owner's by name. A damaged one is listed, so that it can be deleted."""
+        keys = {path.name for path in self._folder.glob("*") if is_key(path.name) and path.is_dir()}
+        owned = sorted(map(self._summary, keys - {BUILT_IN}), key=lambda summary: summary.name.casefold())
+        return [self._summary(BUILT_IN), *owned]
+
+
+def _copy(deck: Deck, folder: Path, read: Callable[[Path, str], bytes]) -> None:
+    pictures, more = {}, {}
+    for card_id, (main, *others) in deck.pictures.items():
+        pictures[card_id] = read(main, f"card {card_id}")
+        more[card_id] = [read(path, f"card {card_id}") for path in others[-MAX_MORE_IMAGES:]]
+    back = read(deck.back, "the back") if deck.back else None
+    save_deck(folder, deck.name, deck.cards, pictures, back, more)

@@ -1,0 +1,1 @@
+"""Word packs for Nobjects: the built-in one, and those that owners write."""
