@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 
 
 class Kind(StrEnum):
@@ -61,7 +62,7 @@ class Card:
         """All that the rules can tell about the card when it lies this way round."""
         return self.kind, self.action, self.turned(rotation)
 
-    @property
+    @cached_property
     def family(self) -> Meaning:
         """Equal for cards that are interchangeable, whichever way their pictures are drawn."""
         return self.kind, self.action, min(self.turned(rotation) for rotation in ROTATIONS)

@@ -1,0 +1,111 @@
+"""A game's state as a fold over its log, so that undo, correction, resume and export are one mechanism."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from companion.rules.log import BadLineError, Game, Line
+
+G = TypeVar("G", bound=Game)
+
+
+@dataclass(frozen=True)
+class _Change:
+    label: str
+    at: int
+    old: tuple[Line, ...]
+    new: tuple[Line, ...]
+
+
+class Match(Generic[G]):
+    """One game, with every change ever made to it.
+
+    `entries` only grows, and is what gets stored. `lines` are the moves that stand now, all legal, and
+    `states[n]` is the game after the first n of them.
+    """
+
+    def __init__(self, start: G, entries: Iterable[Line] = ()) -> None:
+        self.entries: list[Line] = []
+        self.lines: list[Line] = []
+        self.states: list[G] = [start]
+        self._fouls: list[tuple[int, Line]] = []
+        self._done: list[_Change] = []
+        self._undone: list[_Change] = []
+        for entry in entries:
+            self._enter(entry)
+
+    @property
+    def game(self) -> G:
+        return self.states[-1]
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._done[-1].label if self._done else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._undone[-1].label if self._undone else None
+
+    @property
+    def undo_takes_last_lines(self) -> bool:
+        """Whether undoing now would do nothing but shorten the log."""
+        if not self._done:
+            return False
+        last = self._done[-1]
+        return not last.old and last.at + len(last.new) == len(self.lines)
+
+    def add(self, label: str, *lines: Line) -> None:
+        self.rewrite(label, [*self.lines, *lines])
+
+    def rewrite(self, label: str, lines: Sequence[Line]) -> None:
+        """Make these the standing moves, as one step that can be undone."""
+        shared = zip(self.lines, lines, strict=False)
+        at = next((n for n, (old, new) in enumerate(shared) if old != new), min(len(self.lines), len(lines)))
+        self._enter({"label": label, "from": at, "lines": list(lines[at:])})
+
+    def record_foul(self, line: Line) -> None:
+        """Remember a foul for history. It is no move, so undo passes over it."""
+        self._enter({"foul": line})
+
+    def undo(self) -> None:
+        self._enter({"undo": True})
+
+    def redo(self) -> None:
+        self._enter({"redo": True})
+
+    @property
+    def fouls(self) -> list[Line]:
+        return [line for _, line in self._fouls]
+
+    def transcript(self) -> list[Line]:
+        """The standing moves with the fouls in their places: the log as it is exported."""
+        last = len(self.lines) - (self.game.winners is not None)
+        fouls = [(min(at, last), 0, line) for at, line in self._fouls]
+        standing = [(at, 1, line) for at, line in enumerate(self.lines)]
+        return [line for *_, line in sorted(fouls + standing, key=lambda row: row[:2])]
+
+    def _enter(self, entry: Line) -> None:
+        if "foul" in entry:
+            self._fouls.append((len(self.lines), entry["foul"]))
+        elif "undo" in entry:
+            self._replace_from(self._done[-1].at, self._done[-1].old)
+            self._undone.append(self._done.pop())
+        elif "redo" in entry:
+            self._replace_from(self._undone[-1].at, self._undone[-1].new)
+            self._done.append(self._undone.pop())
+        else:
+            at = entry["from"]
+            change = _Change(entry["label"], at, tuple(self.lines[at:]), tuple(entry["lines"]))
+            self._replace_from(at, change.new)
+            self._done.append(change)
+            self._undone.clear()
+        self.entries.append(entry)
+
+    def _replace_from(self, at: int, lines: Sequence[Line]) -> None:
+        states = self.states[: at + 1]
+        for line in lines:
+            game, reasons = states[-1].follow(line)
+            if reasons:
+                raise BadLineError(f"that move is not allowed: {', '.join(reasons)}")
+            states.append(game)
+        self.lines, self.states = [*self.lines[:at], *lines], states
