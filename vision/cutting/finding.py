@@ -1,0 +1,122 @@
+"""Choose, among all the squares in a picture, the ones that are cards: alike in size and paper, and apart.
+
+Corners give the plainest cards. Those give the size, the tilt and the paper, with which the rest are found.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from vision.cutting.corners import between_opposite_corners, find_corners
+from vision.cutting.outline import Outline, settle
+from vision.cutting.paper import Paper
+from vision.cutting.plane import Plane
+from vision.cutting.shapes import Pyramid, Quad, shared_area
+
+SETTLED = 0.02  # card sides; an outline that moved further than this gets a second go
+CERTAIN = 0.72  # support that makes a card with nothing else to go on
+FAINTEST_SIDE = 0.3  # and such a card shows all four sides
+MOST_STRIPES = 3  # of the eight ends; chance lines a card up with a cloth's stripes no more often
+SIZE_SPREAD = 0.25  # log ratio; near and far cards in a tilted photo differ this much from the middle one
+SIZE_STEP = 0.09  # log ratio between the sizes tried
+OVERLAP = 0.12  # of a card's area; more, and two outlines claim the same card
+
+# Merit is support, less these for each way of being unlike the other cards.
+MISFIT_COST = 3  # per card side that the corners are out
+NOT_PAPER_COST = 0.9  # if none of the rim is paper
+STRIPE_COST = 0.06  # for each stripe too many
+PLAIN_COST = 0.6  # for having no drawing, among cards that have one
+FAULTLESS = 0.9  # merit that no other outline could beat
+LIKELY = 0.4  # merit that makes a card
+
+Merit = Callable[[Outline], float]
+
+
+def find_outlines(pyramid: Pyramid) -> list[Outline]:
+    """Every card's outline, including cards that run off the picture."""
+    squares = _settle_all(pyramid, between_opposite_corners(find_corners(pyramid)))
+    certain = [
+        square
+        for square in squares
+        if square.support >= CERTAIN and square.sides.min() >= FAINTEST_SIDE and square.stripes <= MOST_STRIPES
+    ]
+    cards = _commonest_size([square for square in certain if not _is_mat(square, certain)])
+    if not cards:
+        return []
+    for search in (True, False):  # the second time round, every card has a say in the plane and the paper
+        plane, paper = Plane([card.quad for card in cards]), Paper([card.rim for card in cards])
+        merit = _merit_among(cards, plane, paper)
+        if search:
+            taken = [card.quad for card in cards if merit(card) >= FAULTLESS]
+            squares += _settle_all(pyramid, plane.search(pyramid, paper, taken))
+        cards = _apart([square for square in squares if merit(square) >= LIKELY], merit) or cards
+    return cards
+
+
+def _settle_all(pyramid: Pyramid, guesses: Iterable[Quad]) -> list[Outline]:
+    settled = []
+    for guess in guesses:
+        outline = settle(pyramid, guess)
+        if outline and np.abs(outline.quad - guess).max() > SETTLED * outline.side:
+            outline = settle(pyramid, outline.quad)
+        if outline:
+            settled.append(outline)
+    return settled
+
+
+def _merit_among(cards: Sequence[Outline], plane: Plane, paper: Paper) -> Merit:
+    drawn_on = np.mean([card.plain for card in cards]) < 0.5
+    merits: dict[Outline, float] = {}
+
+    def merit(outline: Outline) -> float:
+        if outline not in merits:
+            merits[outline] = (
+                outline.support
+                - MISFIT_COST * plane.misfit(outline.quad)
+                - NOT_PAPER_COST * paper.telling * float(paper.unlike(outline.rim).mean())
+                - STRIPE_COST * max(0, outline.stripes - MOST_STRIPES)
+                - PLAIN_COST * bool(outline.plain and drawn_on)
+            )
+        return merits[outline]
+
+    return merit
+
+
+def _is_mat(square: Outline, squares: Sequence[Outline]) -> bool:
+    """A square table or mat has cards lying well within it."""
+    centre = square.quad.mean(axis=0)
+    within = centre + (square.quad - centre) * 0.96
+    inner = [other for other in squares if other.side < square.side * 0.45 and not other.plain]
+    return len(_apart([other for other in inner if shared_area(within, other.quad) > 0.999], _outermost)) >= 2
+
+
+def _commonest_size(squares: Sequence[Outline]) -> list[Outline]:
+    """The squares of whichever size explains most of the picture."""
+
+    def worth(chosen: list[Outline]) -> float:
+        # Between length and area, so that a card beats its four quarters and four cards beat their block.
+        return sum(square.side**1.5 * square.support**4 * (0.1 if square.plain else 1) for square in chosen)
+
+    sizes = {round(np.log(square.side) / SIZE_STEP) * SIZE_STEP for square in squares}
+    choices = [
+        _apart([square for square in squares if abs(np.log(square.side) - size) <= SIZE_SPREAD], _outermost)
+        for size in sorted(sizes)
+    ]
+    return max(choices, key=worth, default=[])
+
+
+def _outermost(square: Outline) -> float:
+    """A card's own edge beats a frame printed inside it."""
+    return square.support**2 * square.side
+
+
+def _apart(squares: Sequence[Outline], merit: Merit) -> list[Outline]:
+    """The best squares that do not overlap."""
+    kept: list[Outline] = []
+    centres = np.empty((len(squares), 2))
+    for square in sorted(squares, key=merit, reverse=True):
+        centre = centres[len(kept)] = square.quad.mean(axis=0)
+        near = np.flatnonzero(np.abs(centres[: len(kept)] - centre).max(axis=1) < 1.6 * square.side)
+        if all(shared_area(square.quad, kept[index].quad) <= OVERLAP for index in near):
+            kept.append(square)
+    return kept
