@@ -1,0 +1,91 @@
+"""Weighs the evidence for each proposed face, in points. Above 0 it is more likely a die than not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.dice.layouts import Faces, propose_faces
+from vision.dice.outline import Outlines, propose_ones, trace_outlines
+from vision.dice.pips import Pips
+from vision.dice.pyramid import Array, Columns, Pyramid, ramp
+from vision.dice.surface import Surfaces, check_surfaces
+
+SMALLEST_SIDE = 18  # pixels across a top face: a die 24 wide, less its rounded edges
+_MOST_ONES = 60  # lone pips tried in one picture, best first
+_MOST_OUTLINES = 150  # faces traced in one picture, best first
+_HOPELESS = -4.5  # points for a surface that the best outline could not redeem
+
+
+@dataclass(frozen=True)
+class Candidates(Columns):
+    """One row a face that may be a die's top."""
+
+    centre: Array
+    side: Array  # pixels
+    count: Array
+    points: Array  # for its being a die at all
+    fit: Array  # for its showing this number, against rivals in the same place
+    ft: Array
+
+
+def weigh_faces(pyramid: Pyramid, pips: Pips, colour: Pyramid) -> Candidates:
+    """The faces that these pips make. They were found in `pyramid`; outlines are traced in `colour`."""
+    faces = propose_faces(pips) + propose_ones(colour, pips, np.flatnonzero(pips.quality > 0.1)[:_MOST_ONES])
+    faces = faces[faces.pitch > SMALLEST_SIDE / 5]
+    surfaces = check_surfaces(pyramid, faces, pips)
+    points = _surface_points(faces, surfaces)
+    best = np.argsort(-points)[: min(_MOST_OUTLINES, int((points > _HOPELESS).sum()))]
+    faces, surfaces = faces[best], surfaces[best]
+    outlines = trace_outlines(colour, faces)
+    points = points[best] + _outline_points(faces, outlines)
+    fit = 0.5 * points + _number_points(faces, surfaces)
+    ft = {**vars(surfaces), **vars(outlines), 'radius': faces.radius, 'pitch': faces.pitch, 'found': (faces.pip >= 0).sum(1), 'ch': faces.count*0+pyramid.channels}
+    ft = np.array([{k: float(v[i]) for k, v in ft.items()} for i in range(len(faces))], object)
+    return Candidates(faces.centre, 2 * outlines.half_side * faces.pitch, faces.count, points, fit, ft)
+
+
+def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:
+    # One spot is common, six in their places are not.
+    pattern = np.array([0, -0.5, 0.5, 1.5, 2, 2, 2])[faces.count] + 0.6 * faces.count * surfaces.quality
+    # A few pixels of pip may be any shape; a large one that is not a clean disc is a drawing.
+    unclean = (1 - surfaces.quality) * (1.5 + 6 * ramp(faces.radius, 4, 8) / faces.count)
+    points: Array = (
+        pattern
+        - unclean
+        - 4 * ramp(surfaces.blotchy, 0.05, 0.4)
+        - 4 * ramp(surfaces.contrast, 0.45, 0.15)
+        - 4 * ramp(surfaces.squash, 0.06, 0.3)
+        - 3 * ramp(surfaces.misplaced, 0.1, 0.4)
+        - 4 * ramp(surfaces.palest, 0.65, 0.1)
+        - 4 * ramp(surfaces.stray, 0.15, 0.7)
+        - 2.5 * surfaces.left_out.clip(0, 3)
+    )
+    return points
+
+
+def _outline_points(faces: Faces, outlines: Outlines) -> Array:
+    half_side = outlines.half_side * faces.pitch
+    pip_size = faces.radius / half_side
+    points: Array = (
+        1.8 * outlines.clarity.clip(-1, 2)
+        + 3.5 * ramp(outlines.apart, 0.1, 0.9)
+        - 4 * ramp(outlines.ragged, 0.02, 0.14)
+        - 3 * ramp(outlines.closed, 0.4, 0)
+        - 4 * ramp(outlines.faintest, 0.025, 0.005)
+        - 3 * ramp(outlines.oblong, 0.15, 0.6)
+        - 3 * ramp(outlines.corners, -0.03, -0.15)
+        - 2 * ramp(outlines.corners, 0.17, 0.35)
+        - 10 * ramp(pip_size, 0.28, 0.68)
+        - 4 * ramp(pip_size, 0.15, 0.08)
+        - 6 * ramp(2 * half_side, SMALLEST_SIDE, 0.7 * SMALLEST_SIDE)
+    )
+    return points
+
+
+def _number_points(faces: Faces, surfaces: Surfaces) -> Array:
+    points: Array = (
+        faces.count * (2.5 * surfaces.quality - 0.3)
+        - 3 * ramp(surfaces.palest, 0.65, 0.1)
+        - 3 * ramp(surfaces.stray, 0.15, 0.7)
+    )
+    return points

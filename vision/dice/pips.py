@@ -1,0 +1,109 @@
+"""Finds round spots of any colour and size, which may be pips."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.dice.pyramid import Array, Columns, Pyramid, compass, length, light, likeness, median, ramp
+
+SMALLEST_RADIUS = 1.4  # pixels: a small pip on a die 24 pixels wide, with a little to spare
+FAINTEST = 0.22  # contrast, as a share of the light: pips are painted to be seen
+MOST_SPOTS = 1200  # measured in one picture; a carpet offers ten times as many, all fainter than a pip
+MOST_PIPS = 300  # passed on: fifty sixes
+
+_BLURS = (0.9, 1.3, 1.85, 2.6)  # a step of root two, so the last is the second of the next octave
+_FAINTEST_RESPONSE = 2.5  # grey levels between two blurs: about a pip of 15 levels' contrast
+_RAYS = compass(16)
+_STEPS = np.linspace(0.3, 1.9, 13, dtype=np.float32)  # along a ray, in radii
+
+
+@dataclass(frozen=True)
+class Pips(Columns):
+    """One row a spot, best first."""
+
+    centre: Array
+    radius: Array
+    paint: Array
+    body: Array  # the colour around it
+    squash: Array  # how oval: 0 for a circle, (long - short) / (long + short) otherwise
+    quality: Array  # 0 to 1
+
+
+def find_pips(pyramid: Pyramid) -> Pips:
+    """The spots that look most like pips."""
+    centre, radius = (np.concatenate(column) for column in zip(*_blobs(pyramid), strict=True))
+    contrast = _all_round_contrast(pyramid, centre, radius)
+    best = np.argsort(-contrast)[: min(MOST_SPOTS, int((contrast > FAINTEST / 2).sum()))]
+    rough = _measure(pyramid, centre[best], radius[best])
+    pips = _measure(pyramid, rough.centre, rough.radius)
+    pips = pips[np.argsort(-pips.quality)[: min(2 * MOST_PIPS, int((pips.quality > 0.05).sum()))]]
+    apart = abs(pips.centre[:, None] - pips.centre)
+    larger = np.maximum(pips.radius[:, None], pips.radius)
+    same = (apart < 0.8 * larger) & (np.minimum(pips.radius[:, None], pips.radius) > 0.6 * larger)
+    return pips[np.flatnonzero(~np.tril(same, -1).any(1))[:MOST_PIPS]]
+
+
+def _blobs(pyramid: Pyramid) -> Iterator[tuple[Array, Array]]:
+    """Centres and radii of the peaks in differences of Gaussians, a scale at a time."""
+    for octave, level in enumerate(pyramid.levels):
+        blurs = _BLURS[1:] if octave else _BLURS
+        finer = _blur(level, blurs[0])
+        for blur in blurs[1:]:
+            coarser = _blur(level, blur)
+            difference = cv2.subtract(finer, coarser)
+            energy = cv2.transform(cv2.multiply(difference, difference), np.ones((1, pyramid.channels)))
+            peaks = energy >= np.maximum(cv2.dilate(energy, np.ones((5, 5))), _FAINTEST_RESPONSE**2)
+            y, x = np.divmod(np.flatnonzero(peaks), level.shape[1])
+            centre = ((x + 1j * y) * 2**octave).astype(np.complex64)
+            yield centre, np.full(len(x), 1.25 * blur * 2**octave, np.float32)
+            finer = coarser
+
+
+def _blur(level: Array, sigma: float) -> Array:
+    size = 2 * round(2.5 * sigma) + 1
+    return cv2.GaussianBlur(level, (size, size), sigma, borderType=cv2.BORDER_REPLICATE)
+
+
+def _all_round_contrast(pyramid: Pyramid, centre: Array, radius: Array) -> Array:
+    """A quick look that drops edges and streaks: the contrast on a blob's weakest sides."""
+    shape = np.concatenate([0.45 * _RAYS[::4], 1.45 * _RAYS[::2]])
+    colours = pyramid.sample(centre[:, None] + radius[:, None] * shape, radius / 2)
+    paint, body = np.einsum("nkc->nc", colours[:, :4]) / 4, np.einsum("nkc->nc", colours[:, 4:]) / 8
+    weak_sides = np.sort(likeness(colours[:, 4:], paint, body), 1)[:, -3:].mean(1)
+    contrast: Array = (1 - weak_sides) * length(paint - body) / light(paint, body)
+    return contrast
+
+
+def _measure(pyramid: Pyramid, centre: Array, radius: Array) -> Pips:
+    """Finds each spot's rim along rays, and from that its true centre, size and roundness."""
+    places = centre[:, None, None] + radius[:, None, None] * (_RAYS[:, None] * _STEPS)
+    colours = pyramid.sample(places, radius / 2.5)
+    middle, outer, body = (median(colours[:, :, step]) for step in (1, 3, 9))
+    # A hollow pip has a glint in its middle.
+    paint = np.where((length(outer - body) > length(middle - body))[:, None], outer, middle)
+    painted = likeness(colours, paint, body).clip(-0.25, 1.25)
+    fall = painted[:, :, :-2] - painted[:, :, 2:]
+    # The rim is the middle of the steepest fall, favouring one near the expected radius.
+    weight = fall.clip(0) ** 2 * np.exp(-(((_STEPS[1:-1] - 1) / 0.6) ** 2))
+    weight = weight * weight + 1e-9
+    rim = weight @ _STEPS[1:-1] / weight.sum(2)
+    typical = median(rim)
+    bulge = (rim / typical[:, None] - 1).clip(-0.45, 0.45)
+    shift = 2 * (bulge @ _RAYS) / len(_RAYS)
+    oval = 2 * (bulge @ _RAYS**2) / len(_RAYS)
+    fitted = (shift[:, None] * _RAYS.conj() + oval[:, None] * _RAYS.conj() ** 2).real
+    ragged = abs(bulge - fitted).mean(1)
+    depth = painted[:, :, 1:4].max(2) - painted[:, :, 6:11].min(2)
+    enclosed = np.sort(depth, 1)[:, :4].mean(1)
+    size = radius * typical
+    quality = (
+        ramp(length(paint - body) / light(paint, body), FAINTEST / 2, 2 * FAINTEST)
+        * ramp(ragged, 0.16, 0.02)
+        * ramp(abs(oval), 0.36, 0.08)
+        * ramp(enclosed, 0.2, 0.9)
+        * ramp(median(abs(painted[:, :, 10])), 0.6, 0.1)
+        * ramp(size, 0.8 * SMALLEST_RADIUS, SMALLEST_RADIUS)
+    )
+    return Pips(centre + size * shift, size, paint, body, abs(oval), quality)

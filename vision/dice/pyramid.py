@@ -1,0 +1,122 @@
+"""A picture at every scale, from which thousands of small shapes are sampled in one call."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.sightings import Image
+
+# Places in the picture are complex numbers, x + iy, so that a turn or a scale is one product.
+Array = NDArray[Any]
+
+# Glare is grey and paint seldom is, so hue counts for more than brightness.
+_HUE_GAIN = 1.5
+_BRIGHTNESS = np.array([0.114, 0.587, 0.299])
+_COLOUR_SPACE = np.array(
+    [
+        _BRIGHTNESS,
+        _HUE_GAIN * 0.713 * (np.array([0, 0, 1]) - _BRIGHTNESS),
+        _HUE_GAIN * 0.564 * (np.array([1, 0, 0]) - _BRIGHTNESS),
+    ],
+    np.float32,
+)
+_DARKNESS = 25  # grey levels: below this, differences are mostly sensor noise
+_COOLEST = 15  # grey levels more blue than red: bluer still is all the same, which flattens marbling
+_SMALLEST_LEVEL = 32  # pixels: half of this could not hold a die
+_REMAP_ROWS = 32000  # OpenCV's limit
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table: every field is an array with one row for each thing."""
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def __add__(self, other: Self) -> Self:
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return type(self)(*(np.concatenate(pair) for pair in pairs))
+
+
+class Pyramid:
+    """A picture's channels, halved again and again."""
+
+    def __init__(self, channels: Array) -> None:
+        self.levels = [channels]
+        self.channels = channels.shape[2] if channels.ndim == 3 else 1
+        while min(self.levels[-1].shape[:2]) >= _SMALLEST_LEVEL:
+            self.levels.append(cv2.pyrDown(self.levels[-1]))
+
+    def sample(self, places: Array, detail: Array) -> Array:
+        """The colours at `places`, whose first axis is the shape; `detail` is each shape's grain in pixels."""
+        rows = places.reshape(len(places), int(np.prod(places.shape[1:])))
+        colours = np.empty((*rows.shape, self.channels), np.float32)
+        octaves = np.log2(np.maximum(detail, 1)).astype(int).clip(0, len(self.levels) - 1)
+        for octave in np.unique(octaves):
+            chosen = np.flatnonzero(octaves == octave)
+            for start in range(0, len(chosen), _REMAP_ROWS):
+                some = chosen[start : start + _REMAP_ROWS]
+                scaled = (rows[some] * 0.5 ** int(octave)).astype(np.complex64)
+                points = scaled.view(np.float32).reshape(len(some), -1, 2)
+                colours[some] = cv2.remap(
+                    self.levels[octave], points, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+                ).reshape(len(some), -1, self.channels)
+        return colours.reshape(*places.shape, self.channels)
+
+
+_NO_MAP: Any = None  # the first map holds both coordinates
+
+
+def in_colour(image: Image) -> Pyramid:
+    """Brightness and two channels of hue."""
+    return Pyramid(cv2.transform(image.astype(np.float32), _COLOUR_SPACE))
+
+
+def in_warmth(image: Image) -> Pyramid:
+    """Red less blue. Pips that are neither black nor white are red or gold, and here no glare hides them."""
+    warmth = cv2.transform(image, np.array([[-1.0, 0, 1, _COOLEST]]))
+    return Pyramid(warmth.astype(np.float32))
+
+
+def length(colours: Array) -> Array:
+    """The size of each colour, or difference of colours."""
+    result: Array = np.sqrt(np.einsum("...c,...c->...", colours, colours))
+    return result
+
+
+def light(*colours: Array) -> Array:
+    """How well lit a place is, judged by its brightest colour. Contrasts are shares of this."""
+    result: Array = np.max([length(colour) for colour in colours], axis=0) + _DARKNESS
+    return result
+
+
+def likeness(colours: Array, paint: Array, body: Array) -> Array:
+    """For each shape's samples: 1 where the colour is its paint, 0 where it is its body."""
+    axis = paint - body
+    axis = axis / (length(axis)[:, None] ** 2 + 1)
+    flat = colours.reshape(len(colours), int(np.prod(colours.shape[1:-1])), colours.shape[-1])
+    result: Array = (flat @ axis[:, :, None])[..., 0] - (body * axis).sum(1, keepdims=True)
+    return result.reshape(colours.shape[:-1])
+
+
+def median(values: Array, axis: int = 1) -> Array:
+    """The upper median: several times quicker than numpy's on many short rows."""
+    result: Array = np.sort(values, axis).take(values.shape[axis] // 2, axis)
+    return result
+
+
+def compass(count: int) -> Array:
+    """Evenly spaced directions."""
+    return np.exp(2j * np.pi * np.arange(count) / count).astype(np.complex64)
+
+
+def ramp(value: Array, none: float, full: float) -> Array:
+    """0 at `none`, rising or falling evenly to 1 at `full`."""
+    result: Array = np.clip((value - none) / (full - none), 0, 1)
+    return result
