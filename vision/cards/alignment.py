@@ -36,7 +36,8 @@ class Aligner:
         """`cards` is count x 3 x n x n; the central `pixels` square of each is compared."""
         self.per_side, self.pixels = cards.shape[-1], pixels
         rim = (self.per_side - pixels) // 2
-        self.templates = unit(without_light(cards[..., rim:-rim, rim:-rim], self.per_side))
+        inner = without_light(cards[..., rim:-rim, rim:-rim], self.per_side)
+        self.templates, self.strengths = unit(inner), lengths(inner)
         steps = (np.arange(pixels) - (pixels - 1) / 2) / self.per_side
         x, y = np.meshgrid(steps, steps)
         self._points = np.array([x.ravel(), y.ravel(), np.ones(x.size)], np.float32)
@@ -49,13 +50,14 @@ class Aligner:
             self._curvature[card] = jacobian @ jacobian.T
 
     def sample(self, features: Array, warps: Array) -> Array:
-        """The patch (3 x n x n) under each warp, which takes a card's square to pixels of `features`."""
+        """The patch under each warp, which takes a card's square to pixels of `features`; one to a row."""
         where = warps[:, :2].astype(np.float32) @ self._points
         patches = cv2.remap(features, where[:, 0], where[:, 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        return patches.reshape(-1, self.pixels, self.pixels, 3).transpose(0, 3, 1, 2)
+        planes = patches.reshape(-1, self.pixels, self.pixels, 3).transpose(0, 3, 1, 2)
+        return without_light(planes, self.per_side)
 
     def scores(self, features: Array, cards: Array, warps: Array) -> Array:
-        seen = without_light(self.sample(features, warps), self.per_side)
+        seen = self.sample(features, warps)
         scores: Array = np.einsum("ij,ij->i", seen, self.templates[cards]) / lengths(seen)
         return scores
 
@@ -66,13 +68,15 @@ class Aligner:
         templates, slopes, curvature = self.templates[cards], self._slopes[cards], self._curvature[cards]
         stiffness, from_expected = leeway.stiffness(), np.linalg.inv(expected)
         for _ in range(steps):
-            seen = unit(without_light(self.sample(features, warps), self.per_side))
+            seen = unit(self.sample(features, warps))
             score = np.einsum("ij,ij->i", seen, templates)
             residual = (seen - templates * score[:, None]).reshape(len(cards), 3, -1)
             pull = np.einsum("kacp,kcp->kap", slopes, residual) @ self._points.T
             gain = np.maximum(score, 0.4)[:, None, None]
             prior = (1.02 - gain**2) / INDEPENDENT_SAMPLES * stiffness
             strayed = (from_expected @ warps - np.eye(3))[:, :2].reshape(-1, 6, 1)
-            step = np.linalg.solve(gain**2 * curvature + prior, gain * pull.reshape(-1, 6, 1) + prior @ strayed)
+            step = np.linalg.solve(
+                gain**2 * curvature + prior, gain * pull.reshape(-1, 6, 1) + prior @ strayed
+            )
             warps = warps - warps[:, :, :2] @ step.reshape(-1, 2, 3).clip(-0.15, 0.15)
         return warps

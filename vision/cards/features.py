@@ -39,9 +39,22 @@ def mean_colour(image: Image) -> Array:
     return np.array(cv2.mean(image)[:3]) + 4.0  # never zero, even for a black picture
 
 
+def tint_of(colour: Array) -> Array:
+    """A mean colour as the three features."""
+    tint: Array = OPPONENTS @ np.log(colour + BLACK_FLOOR * colour.mean())
+    return tint
+
+
+def look_of(patches: Image) -> Array:
+    """Each feature's deciles 1, 3, 5, 7 and 9 over 10 x 10 patches: colours, wherever on the card they lie."""
+    pixels = patches.reshape(*patches.shape[:-3], -1, 3).astype(np.float32) + 4
+    floor = BLACK_FLOOR * pixels.mean(axis=(-2, -1), keepdims=True)
+    return np.sort(OPPONENTS @ np.log(pixels + floor).swapaxes(-1, -2))[..., 10::20]
+
+
 def features_of(image: Image, mean: Array) -> Array:
     """Height x width x 3 features of a picture whose mean colour, where it matters, is `mean`."""
-    balance = np.column_stack([np.diag(1 / mean), np.full(3, BLACK_FLOOR)])
+    balance = np.column_stack([np.diag(1 / mean), BLACK_FLOOR * np.sqrt(mean.max() / mean)])
     return cv2.transform(cv2.log(cv2.transform(image.astype(np.float32), balance)), OPPONENTS)
 
 

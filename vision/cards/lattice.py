@@ -21,6 +21,15 @@ class Lattice:
     def pitch(self) -> float:
         return sorted(self._pitches)[len(self._pitches) // 2] if self._pitches else USUAL_PITCH
 
+    @property
+    def has_pitch(self) -> bool:
+        return bool(self._pitches)
+
+    @property
+    def centres(self) -> Array:
+        centres: Array = self._corners.mean(axis=1)
+        return centres
+
     def add(self, cell: Cell, pose: Pose) -> None:
         for axis, step in ((0, 1), (0, -1), (1, 1), (1, -1)):
             other = self.poses.get((cell[0] + step * (1 - axis), cell[1] + step * axis))
@@ -46,7 +55,7 @@ class Lattice:
 
     def locate(self, point: Array) -> tuple[Cell, Array]:
         """The cell nearest to a point of the picture, and how far off its centre the point is, in cells."""
-        place = self._cells[np.linalg.norm(self._corners.mean(axis=1) - point, axis=1).argmin()]
+        place = self._cells[np.linalg.norm(self.centres - point, axis=1).argmin()]
         for _ in range(3):
             column, row = place.round().astype(int).tolist()
             offset = project(np.linalg.inv(self.expected((column, row))), point) / self.pitch

@@ -54,6 +54,17 @@ def side_of(pose: Pose) -> float:
     return float(abs(a * d - b * c) ** 0.5)
 
 
+def share_inside(pose: Pose, image: Array) -> float:
+    """How much of the card lies within the picture."""
+    corners = project(pose, SQUARE)
+    height, width = image.shape[:2]
+    if corners.min() >= -1 and corners[:, 0].max() <= width and corners[:, 1].max() <= height:
+        return 1.0
+    steps = np.linspace(-0.475, 0.475, 20)
+    points = project(pose, np.dstack(np.meshgrid(steps, steps)))
+    return float(((points >= -1) & (points <= (width, height))).all(axis=-1).mean())
+
+
 def turns_to_upright(axes: Array) -> int:
     """The quarter turns that bring these axes nearest to the picture's right and down."""
     (a, b), (c, d) = axes / np.linalg.norm(axes, axis=0)

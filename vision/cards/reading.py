@@ -1,21 +1,35 @@
-"""Names the card in one cell whose pose is roughly known."""
+"""Finds the cards of the deck that best explain one cell whose pose is roughly known."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.cards.alignment import Leeway
-from vision.cards.features import features_of, lengths, straighten, without_light
-from vision.cards.poses import QUARTER_TURNS, Array, Pose, similarity
-from vision.cards.templates import COARSE, COARSE_INNER, FINE, MIDDLE, Templates, at_resolution, inner_colour
+from vision.cards import doubt
+from vision.cards.alignment import Aligner, Leeway
+from vision.cards.comparison import Fit, as_shown, detail_and_stain, likeness
+from vision.cards.features import features_of, lengths, straighten, tint_of, unit, without_light
+from vision.cards.lighting import Lighting, Swatch
+from vision.cards.poses import QUARTER_TURNS, Array, Pose, share_inside, similarity
+from vision.cards.strangers import looks_like_a_card
+from vision.cards.templates import (
+    COARSE,
+    COARSE_INNER,
+    FINE,
+    Templates,
+    at_resolution,
+    inner_colour,
+    inner_look,
+)
 from vision.sightings import Image
 
 CANVAS = 1.5  # card sides straightened around the cell
 REACH = 2  # coarse pixels searched each way: a sixth of a side
-SHORTLIST, FINALISTS = 10, 4
+SHORTLIST, FINALISTS = 10, 3  # cards aligned roughly, and meanings then compared closely
 IN_A_GRID = Leeway(shift=0.1, turn=0.1, stretch=0.025)
 ANYWHERE = Leeway(shift=0.2, turn=0.2, stretch=0.15)
+WORTH_ALIGNING, WORTH_COMPARING = 0.45, 0.55  # scores; real cards stay a tenth above both
+TINT_COST, MOST_TINT_COST = 0.5, 0.2  # score lost per unit of wrong overall colour
 
 
 @dataclass(frozen=True)
@@ -27,21 +41,17 @@ class Guess:
 
 @dataclass(frozen=True)
 class Match:
-    """The best explanation of one cell."""
+    """A card, and what it might be."""
 
     pose: Pose
     guesses: tuple[Guess, ...]  # differing in meaning, likeliest first
-    contrast: float
-    light: Array
-    coarse: float = 0
+    fit: Fit
+    confidence: float
+    swatch: Swatch
 
     @property
-    def score(self) -> float:
-        return self.guesses[0].score
-
-    @property
-    def margin(self) -> float:
-        return self.score - self.guesses[1].score if len(self.guesses) > 1 else 1.0
+    def named(self) -> bool:
+        return self.confidence >= doubt.NAMED
 
     def turned(self, turns: int) -> "Match":
         """The same card, described along axes that are turned clockwise."""
@@ -49,44 +59,144 @@ class Match:
         return replace(self, pose=self.pose @ QUARTER_TURNS[turns % 4], guesses=guesses)
 
 
-def _to_canvas(per_side: int) -> Pose:
-    middle = (per_side * CANVAS - 1) / 2
-    return similarity(middle, middle, per_side)
+@dataclass(frozen=True)
+class _Candidates:
+    """Parallel arrays, best first. A warp takes the card's square to the cell's."""
+
+    cards: Array
+    turns: Array
+    warps: Array
+    scores: Array
+
+    def only(self, chosen: Array) -> "_Candidates":
+        return _Candidates(self.cards[chosen], self.turns[chosen], self.warps[chosen], self.scores[chosen])
 
 
-def read(deck: Templates, image: Image, pose: Pose, leeway: Leeway = IN_A_GRID) -> Match | None:
-    canvas = straighten(image, pose, round(FINE * CANVAS), CANVAS)
-    colour = inner_colour(canvas)
-    features = features_of(canvas, colour)
-    rim = round(COARSE * CANVAS - COARSE_INNER) // 2 - REACH
-    coarse = at_resolution(features, COARSE)[rim:-rim, rim:-rim]
-    windows = sliding_window_view(coarse, (COARSE_INNER, COARSE_INNER), axis=(0, 1))
-    seen = without_light(windows.reshape(-1, 3, COARSE_INNER, COARSE_INNER), COARSE)
-    length = lengths(seen)
-    table = deck.coarse @ (seen / length[:, None]).T
-    best = table.max(axis=1)
-    rows = np.argsort(-best)[:SHORTLIST]
-    if best[rows[0]] < 0.4:
-        return None
-    cards, turns = np.divmod(rows, 4)
-    down, across = np.divmod(table[rows].argmax(axis=1), 2 * REACH + 1)
-    expected = QUARTER_TURNS[turns]
-    warps = expected.copy()
-    warps[:, 0, 2], warps[:, 1, 2] = (across - REACH) / COARSE, (down - REACH) / COARSE
-    for aligner, per_side, steps, keep in ((deck.middle, MIDDLE, 3, FINALISTS), (deck.fine, FINE, 2, FINALISTS)):
-        level, frame = at_resolution(features, per_side), _to_canvas(per_side)
-        placed = aligner.align(level, cards, frame @ warps, frame @ expected, leeway, steps)
-        scores = aligner.scores(level, cards, placed)
-        order = np.argsort(-scores)[:keep]
-        warps = np.linalg.inv(frame) @ placed[order]
-        cards, turns, expected, scores = cards[order], turns[order], expected[order], scores[order]
-    guesses: dict[int, Guess] = {}
-    for card, turn, score in zip(cards.tolist(), turns.tolist(), scores.tolist(), strict=True):
-        guesses.setdefault(deck.meanings[card, turn], Guess(card, turn, score))
-    return Match(
-        pose @ warps[0] @ QUARTER_TURNS[-turns[0]],
-        tuple(guesses.values()),
-        float(length[len(length) // 2] / COARSE_INNER / deck.contrasts[cards[0]]),
-        np.log(colour / deck.colours[cards[0]]),
-        float(best.max()),
-    )
+class Patch:
+    """One cell of a picture, straightened."""
+
+    def __init__(self, deck: Templates, image: Image, pose: Pose) -> None:
+        self._deck, self._image, self._pose = deck, image, pose
+        canvas = straighten(image, pose, round(FINE * CANVAS), CANVAS)
+        colour = inner_colour(canvas)
+        self._features, self._tint, self._look = (
+            features_of(canvas, colour),
+            tint_of(colour),
+            inner_look(canvas),
+        )
+
+    def read(self, lighting: Lighting, leeway: Leeway = IN_A_GRID) -> Match | None:
+        """The card here, known or not, or None for anything else."""
+        deck = self._deck
+        costs = np.minimum(lighting.discolouring(self._tint, deck.tints) * TINT_COST, MOST_TINT_COST)
+        cardlike = looks_like_a_card(deck, self._image, self._pose, self._look, lighting)
+        candidates, contrast = self._shortlist(costs)
+        faint = contrast < doubt.CARD_CONTRAST * lighting.gain
+        if not cardlike and (faint or candidates.scores[0] < WORTH_ALIGNING):
+            return None
+        candidates = self._aligned(deck.middle, candidates, leeway, steps=3)
+        scores = deck.middle.scores(*self._placed(deck.middle, candidates)) - costs[candidates.cards]
+        if not cardlike and scores.max() < WORTH_COMPARING:
+            return None
+        candidates = replace(candidates, scores=scores).only(np.argsort(-scores))
+        # The runner-up stays even if it means the same: it may be the truer picture.
+        finalists = np.union1d(
+            self._first_of_each_meaning(candidates)[:FINALISTS], np.arange(len(scores))[:2]
+        )
+        match = self._compare(
+            self._aligned(deck.fine, candidates.only(finalists), leeway, 2), costs, lighting
+        )
+        if doubt.is_card(match.fit):
+            return match
+        if not cardlike:
+            return None
+        # A poor fit may have dragged the pose anywhere.
+        return match if match.named else replace(match, pose=self._pose)
+
+    def swatch(self, cards: Array, turn: int) -> Swatch:
+        """What this cell says about the light, given that it shows one of these pictures of a card."""
+        turns = np.full(len(cards), turn)
+        candidates = _Candidates(cards, turns, QUARTER_TURNS[turns], np.zeros(len(cards)))
+        return self._compare(candidates, np.zeros(len(self._deck.tints)), Lighting()).swatch
+
+    def _shortlist(self, costs: Array) -> tuple[_Candidates, float]:
+        """The best cards at low resolution and whole-pixel shifts, and the cell's contrast against the best."""
+        deck = self._deck
+        rim = round(COARSE * CANVAS - COARSE_INNER) // 2 - REACH
+        coarse = at_resolution(self._features, COARSE)[rim:-rim, rim:-rim]
+        windows = sliding_window_view(coarse, (COARSE_INNER, COARSE_INNER), axis=(0, 1))
+        seen = without_light(windows.reshape(-1, 3, COARSE_INNER, COARSE_INNER), COARSE)
+        length = lengths(seen)
+        table = (seen / length[:, None]) @ deck.coarse.T
+        scores = table.max(axis=0) - costs[deck.cards]
+        rows = np.argsort(-scores)[:SHORTLIST]
+        shifts = table[:, rows].argmax(axis=0)
+        down, across = np.divmod(shifts, 2 * REACH + 1)
+        warps = QUARTER_TURNS[deck.turns[rows]]
+        warps[:, 0, 2], warps[:, 1, 2] = (across - REACH) / COARSE, (down - REACH) / COARSE
+        contrast = length[shifts[0]] / COARSE_INNER / (deck.contrasts[deck.cards[rows[0]]] + 1e-6)
+        return _Candidates(deck.cards[rows], deck.turns[rows], warps, scores[rows]), float(contrast)
+
+    def _placed(self, aligner: Aligner, candidates: _Candidates) -> tuple[Array, Array, Array]:
+        """The features at an aligner's resolution, the cards, and their warps into those features."""
+        features = at_resolution(self._features, aligner.per_side)
+        return features, candidates.cards, _to_canvas(aligner) @ candidates.warps
+
+    def _aligned(self, aligner: Aligner, candidates: _Candidates, leeway: Leeway, steps: int) -> _Candidates:
+        frame = _to_canvas(aligner)
+        warps = aligner.align(
+            *self._placed(aligner, candidates), frame @ QUARTER_TURNS[candidates.turns], leeway, steps
+        )
+        return replace(candidates, warps=np.linalg.inv(frame) @ warps)
+
+    def _first_of_each_meaning(self, candidates: _Candidates) -> Array:
+        meanings = self._deck.meanings[candidates.cards, candidates.turns].tolist()
+        return np.array([index for index, each in enumerate(meanings) if each not in meanings[:index]])
+
+    def _compare(self, candidates: _Candidates, costs: Array, lighting: Lighting) -> Match:
+        deck = self._deck
+        features, cards, warps = self._placed(deck.fine, candidates)
+        raw = deck.fine.sample(features, warps)
+        seen = unit(raw)
+        shown = as_shown(deck.fine.templates[cards], lighting.response, seen)
+        scores = np.einsum("kp,kp->k", shown, seen) - costs[cards]
+        order = np.argsort(-scores)
+        order = order[self._first_of_each_meaning(candidates.only(order))]
+        guesses = tuple(Guess(int(cards[k]), int(candidates.turns[k]), float(scores[k])) for k in order)
+        best, card, score = order[0], guesses[0].card, guesses[0].score
+        rival_score, alike = 0.0, 0.0
+        if len(order) > 1:
+            rival_score, alike = (
+                guesses[1].score,
+                likeness(shown[best], warps[best], shown[order[1]], warps[order[1]]),
+            )
+        detail, stain = detail_and_stain(seen[best], shown[best])
+        contrast = float(raw[best] @ shown[best] / deck.fine.strengths[card]) / lighting.gain
+        lead, lean = (
+            (1.005 - rival_score) / (1.005 - score),
+            (score - rival_score) / (abs(score) * (1 - alike) + 1e-3),
+        )
+        fit = Fit(score, detail, contrast, stain, lead, lean)
+        pose = self._pose @ candidates.warps[best] @ QUARTER_TURNS[-guesses[0].turn]
+        named = [deck.references[guess.card] for guess in guesses[:2]]
+        only_turn = named[0].id == named[-1].id and not named[0].meanings
+        confidence = doubt.confidence(fit, lighting, share_inside(pose, self._image), only_turn)
+        planes = (
+            raw[best].reshape(3, -1),
+            (deck.fine.templates[card] * deck.fine.strengths[card]).reshape(3, -1),
+        )
+        swatch = Swatch(
+            planes[1] @ planes[1].T,
+            planes[0] @ planes[1].T,
+            deck.tints[card],
+            self._tint,
+            self._look,
+            score,
+            stain,
+        )
+        return Match(pose, guesses, fit, confidence, swatch)
+
+
+def _to_canvas(aligner: Aligner) -> Pose:
+    middle = (aligner.per_side * CANVAS - 1) / 2
+    return similarity(middle, middle, aligner.per_side)

@@ -1,55 +1,101 @@
 """Finds and names the cards of any deck, given one picture of each."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
+import cv2
 import numpy as np
 
-from vision.cards.poses import corners_of, pose_of, similarity
-from vision.cards.reading import Match, read
-from vision.cards.scanning import Scan
+from vision.cards.doubt import NAMED, SURE
+from vision.cards.layout import on_one_grid
+from vision.cards.lighting import Lighting, Swatch
+from vision.cards.poses import centre_of, corners_of, pose_of, side_of
+from vision.cards.reading import Match, Patch
+from vision.cards.scanning import Box, Scan
 from vision.cards.seeds import Seeder
 from vision.cards.templates import Templates
-from vision.sightings import Cell, Corners, Image, Reading, Reference, Sighting
+from vision.sightings import Cell, Corners, Image, Point, Reading, Reference, Sighting
 
 LONGEST_SIDE = 2600  # pixels: a larger photo can be shrunk to this and lose nothing that is used
+SMALLEST_CARD = 32  # pixels
+MOST_CARDS_ACROSS = 52  # a picture's longer side
+USUAL_CARDS_ACROSS = 22  # the search for a first card starts at this size and works outward
+SIZE_STEP = 1.22  # a seed finds cards a good tenth larger or smaller than it looks for
+WITNESSES = 3  # neighbours consulted about the light: each costs half a millisecond
+STILL_THERE = 0.5  # a neighbour that scores less has been covered or moved, and is no witness
+COLOURLESS = 2  # grey levels between channels, at most, in a black-and-white picture
 
 
 def name_of(sighting: Sighting) -> Reading | None:
-    return sighting.readings[0] if sighting.confidence >= 0.5 else None
+    """The reading that is more likely right than not, if there is one. It may still fall short of sure."""
+    return sighting.readings[0] if sighting.confidence >= NAMED else None
 
 
 class Recogniser:
+    """Keeps nothing from one call to the next, so threads may share it."""
+
     def __init__(self, references: Sequence[Reference]) -> None:
         self._deck = Templates(references)
         self._seeder = Seeder(self._deck)
+        self._ids = np.array([each.id for each in references])
 
     def scan(self, image: Image) -> list[Sighting]:
-        """Every face-up card in the picture, on one grid."""
-        return self.search(image, (0, 0, image.shape[1], image.shape[0]))
+        """Every face-up card in the picture, on one grid, row by row."""
+        recogniser = self._in_grey if _is_colourless(image) else self
+        return recogniser.search(image, (0, 0, image.shape[1], image.shape[0]))
 
-    def search(self, image: Image, box: tuple[int, int, int, int], side: float | None = None) -> list[Sighting]:
-        """Cards at any pose within a box (x, y, width, height), about `side` pixels wide if that is known."""
-        left, top = max(box[0], 0), max(box[1], 0)
-        region = image[top : box[1] + box[3], left : box[0] + box[2]]
-        if not region.size:
+    def search(
+        self, image: Image, box: Box, side: float | None = None, neighbours: Sequence[Sighting] = ()
+    ) -> list[Sighting]:
+        """Cards at any pose within a box (x, y, width, height), about `side` pixels wide if that is known.
+
+        They come on a grid of their own. A card that is not in the deck is found only beside one that is.
+        """
+        left, top = max(int(box[0]), 0), max(int(box[1]), 0)
+        width = min(int(box[0] + box[2]), image.shape[1]) - left
+        height = min(int(box[1] + box[3]), image.shape[0]) - top
+        if min(width, height) <= 0:
             return []
-        sides = [side] if side else sorted((44 * 1.22**k for k in range(14)), key=lambda s: abs(np.log(s / 100)))
-        found = Scan(self._deck, self._seeder, region).run(sides)
-        shift = similarity(left, top)
-        sightings = (
-            self._sighting(replace(each.match, pose=shift @ each.match.pose), each.cell, each.askew) for each in found
+        swatches = self._swatches(image, neighbours, (left + width / 2, top + height / 2))
+        scan = Scan(self._deck, self._seeder, image, (left, top, width, height), swatches)
+        placed = on_one_grid(
+            scan.run([side] if side else _sides_to_try(max(image.shape), min(width, height)))
         )
-        return [each for each in sightings if each]
+        sightings = (self._sighting(each.match, cell, each.askew) for cell, each in placed.items())
+        return sorted((each for each in sightings if each), key=lambda each: each.cell[::-1])
 
     def read_cell(
         self, image: Image, corners: Corners, neighbours: Sequence[Sighting] = (), cell: Cell = (0, 0)
     ) -> Sighting | None:
-        """The face-up card within a sixth of a side of `corners`, if there is one."""
-        match = read(self._deck, image, pose_of(corners))
-        if match is None or match.score < 0.65 or match.contrast < 0.25:
+        """The face-up card within a sixth of a side of `corners`, if there is one.
+
+        `neighbours` are sure cards in this image; the nearest show what the light does to colours.
+        """
+        pose = pose_of(corners)
+        if not side_of(pose) >= 1:
             return None
-        return self._sighting(match, cell, askew=False)
+        lighting = Lighting(self._swatches(image, neighbours, tuple(centre_of(pose))))
+        match = Patch(self._deck, image, pose).read(lighting)
+        return self._sighting(match, cell, askew=False) if match else None
+
+    @cached_property
+    def _in_grey(self) -> "Recogniser":
+        def grey(image: Image) -> Image:
+            return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+        return Recogniser([replace(each, image=grey(each.image)) for each in self._deck.references])
+
+    def _swatches(self, image: Image, neighbours: Sequence[Sighting], point: Point) -> list[Swatch]:
+        swatches = []
+        sure = (each for each in neighbours if each.sure and each.readings)
+        for neighbour in sorted(sure, key=lambda each: math.dist(each.center, point))[:WITNESSES]:
+            reading = neighbour.readings[0]
+            if len(cards := np.flatnonzero(self._ids == reading.id)):
+                patch = Patch(self._deck, image, pose_of(neighbour.corners))
+                swatches.append(patch.swatch(cards, reading.rotation // 90))
+        return [each for each in swatches if each.score >= STILL_THERE]
 
     def _sighting(self, match: Match, cell: Cell, askew: bool) -> Sighting | None:
         references = self._deck.references
@@ -60,5 +106,18 @@ class Recogniser:
             for guess in match.guesses
             if not references[guess.card].ignored
         )
-        sure = match.score > 0.85 and match.margin > 0.3 * (1 - match.score)
-        return Sighting(cell, corners_of(match.pose), readings[:3], sure, max(match.score, 0), askew)
+        return Sighting(
+            cell, corners_of(match.pose), readings[:3], match.confidence >= SURE, match.confidence, askew
+        )
+
+
+def _sides_to_try(picture: int, largest: int) -> list[float]:
+    smallest = max(SMALLEST_CARD, picture / MOST_CARDS_ACROSS)
+    count = math.floor(math.log(largest * 1.1 / smallest, SIZE_STEP)) + 1
+    sides = [smallest * SIZE_STEP**step for step in range(count)]
+    return sorted(sides, key=lambda side: abs(math.log(side * USUAL_CARDS_ACROSS / picture)))
+
+
+def _is_colourless(image: Image) -> bool:
+    sample = image[::8, ::8].astype(np.int16)
+    return bool(np.abs(sample[..., ::2] - sample[..., 1:2]).max() <= COLOURLESS)

@@ -2,105 +2,174 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from vision.cards import doubt
 from vision.cards.lattice import Lattice
-from vision.cards.poses import Pose, axes_of, centre_of, project, side_of, turns_to_upright
-from vision.cards.reading import ANYWHERE, Match, read
-from vision.cards.seeds import Seeder, pyramid_of
+from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch
+from vision.cards.poses import Array, Pose, centre_of, project, side_of, similarity
+from vision.cards.reading import ANYWHERE, Match, Patch
+from vision.cards.seeds import Pyramid, Seed, Seeder
 from vision.cards.templates import Templates
 from vision.sightings import Cell, Image
 
-AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+Box = tuple[int, int, int, int]  # left, top, width, height
+
+CONVINCING = 0.965  # a seed's score that only a card at its true size reaches
+PROMISING = 0.62  # the least that is worth a close reading
+FIRST_SEEDS = 6  # read closely before the best is grown from
+SEED_SCORE = 0.72  # the least to grow from
+LONE_SCORE = 0.86  # the least that proves a card when no others are found with it
+CROWD = 4  # so many cards on one grid prove each other
+OVERLAP = 0.7  # card sides between centres; any nearer and two readings are of the same spot
+SIZE_RANGE = 1.35  # how much larger or smaller than the cards found a stray can look
+# A cell is tried again when it has gained this much support: a side's neighbour counts 3, a corner's 1.
+RETRY = 3
+AROUND = {(x, y): 1 if x and y else 3 for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y}
 
 
-@dataclass(frozen=True)
-class Found:
-    cell: Cell
-    match: Match
-    askew: bool = False
+@dataclass
+class Group:
+    """Cards that lie on one grid."""
+
+    lattice: Lattice = field(default_factory=Lattice)
+    cards: dict[Cell, Match] = field(default_factory=dict)
+    doubtful: set[Cell] = field(default_factory=set)  # cells that seem to hold some card
 
 
 class Scan:
-    def __init__(self, deck: Templates, seeder: Seeder, image: Image) -> None:
-        self._deck, self._seeder, self._image = deck, seeder, image
-        self._pyramid = pyramid_of(image)
-        self._groups: list[tuple[Lattice, dict[Cell, Match]]] = []
+    def __init__(
+        self, deck: Templates, seeder: Seeder, image: Image, box: Box, swatches: Sequence[Swatch] = ()
+    ) -> None:
+        self._deck, self._seeder, self._image, self._given = deck, seeder, image, list(swatches)
+        left, top, width, height = self._box = box
+        self._pyramid = Pyramid(image[top : top + height, left : left + width])
+        self._groups: list[Group] = []
+        self._matches: list[Match] = []
+        self._centres: Array = np.empty((0, 2))
 
-    def run(self, sides: Sequence[float]) -> list[Found]:
-        seeds = []
+    def run(self, sides: Sequence[float]) -> list[Group]:
+        """Look for cards of these sizes, in this order."""
+        self._find_first(sides)
+        while self._groups and self._find_strays():
+            pass
+        for group in self._groups:
+            self._settle(group)
+        return self._groups
+
+    def _seeds(self, side: float) -> list[Seed]:
+        to_box = similarity(-self._box[0], -self._box[1])
+        seeds = self._seeder.seeds(self._pyramid, side, [to_box @ each.pose for each in self._matches])
+        return [
+            Seed(each.score, np.linalg.inv(to_box) @ each.pose) for each in seeds if each.score > PROMISING
+        ]
+
+    def _find_first(self, sides: Sequence[float]) -> None:
+        seeds: list[Seed] = []
         for side in sides:
-            seeds += self._seeder.seeds(self._pyramid, side)
-            if seeds and max(score for score, _ in seeds) > 0.97:
-                break
-        self._plant(seeds)
-        if self._groups:
-            side = float(np.median([side_of(each.pose) for each in self._matches()]))
-            self._plant(self._seeder.seeds(self._pyramid, side))
-        return self._on_one_grid()
+            fresh = self._seeds(side)
+            if self._plant_best([each for each in fresh if each.score > CONVINCING][:2]):
+                return
+            seeds += fresh
+        self._plant_best(sorted(seeds, key=lambda seed: -seed.score)[:FIRST_SEEDS])
 
-    def _matches(self) -> list[Match]:
-        return [match for _, group in self._groups for match in group.values()]
+    def _plant_best(self, seeds: Sequence[Seed]) -> bool:
+        matches = [match for seed in seeds if (match := self._read_seed(seed))]
+        for match in sorted(matches, key=lambda each: -each.fit.score):
+            group = self._grow(match)
+            proven = any(each.named and each.fit.score >= LONE_SCORE for each in group.cards.values())
+            if proven or len({each.guesses[0].card for each in group.cards.values()}) >= CROWD:
+                self._groups.append(group)
+                return True
+            self._matches, self._centres = [], self._centres[:0]
+        return False
 
-    def _plant(self, seeds: list[tuple[float, Pose]]) -> None:
-        for score, pose in sorted(seeds, key=lambda seed: -seed[0]):
-            known = self._matches()
-            needed = max(0.72, 1 - 3 * (1.02 - np.median([each.score for each in known]))) if known else 0.72
-            if score < needed - 0.1 or self._taken(pose):
+    def _find_strays(self) -> bool:
+        before = len(self._groups)
+        sides = [side_of(each.pose) for each in self._matches]
+        smallest, largest = min(sides), max(sides)
+        count = int(np.log(largest / smallest) / np.log(SIZE_RANGE)) + 1
+        seeds = [
+            seed
+            for side in np.geomspace(smallest, largest, 2 * count + 1)[1::2]
+            for seed in self._seeds(side)
+        ]
+        for seed in sorted(seeds, key=lambda each: -each.score):
+            in_range = smallest / SIZE_RANGE < side_of(seed.pose) < largest * SIZE_RANGE
+            if not in_range or self._taken(seed.pose):
                 continue
-            if known and not 0.6 < side_of(pose) / side_of(known[0].pose) < 1.6:
+            if doubt.strangeness(seed.score, self._lighting(seed.pose)) > 2 * doubt.STRANGENESS[0]:
                 continue
-            match = read(self._deck, self._image, pose, ANYWHERE)
-            if match and match.score > needed and not self._taken(match.pose):
-                self._grow(match)
+            match = self._read_seed(seed)
+            if match and match.named and not self._taken(match.pose):
+                self._groups.append(self._grow(match))
+        return len(self._groups) > before
+
+    def _read_seed(self, seed: Seed) -> Match | None:
+        match = Patch(self._deck, self._image, seed.pose).read(self._lighting(seed.pose), ANYWHERE)
+        if match and match.fit.score > PROMISING and match.confidence < 0.99:
+            # The seed may have fitted another card's shape, so start afresh from the better pose.
+            match = Patch(self._deck, self._image, match.pose).read(self._lighting(seed.pose), ANYWHERE)
+        return match if match and doubt.is_card(match.fit) and match.fit.score >= SEED_SCORE else None
+
+    def _lighting(self, pose: Pose) -> Lighting:
+        distances = ((self._centres - centre_of(pose)) ** 2).sum(axis=1)
+        return Lighting([self._matches[k].swatch for k in np.argsort(distances)[:NEIGHBOURS]] or self._given)
 
     def _taken(self, pose: Pose) -> bool:
-        centres = np.array([centre_of(each.pose) for each in self._matches()]).reshape(-1, 2)
-        return bool((np.abs(project(np.linalg.inv(pose), centres)).max(axis=1) < 0.7).any())
+        return bool((np.abs(project(np.linalg.inv(pose), self._centres)).max(axis=1) < OVERLAP).any())
 
-    def _grow(self, seed: Match) -> None:
-        lattice, group = Lattice(), dict[Cell, Match]()
-        self._groups.append((lattice, group))
+    def _read(self, pose: Pose) -> Match | None:
+        (x, y), (left, top, width, height) = centre_of(pose), self._box
+        if not (left <= x < left + width and top <= y < top + height) or self._taken(pose):
+            return None
+        return Patch(self._deck, self._image, pose).read(self._lighting(pose))
+
+    def _keep(self, group: Group, cell: Cell, match: Match) -> None:
+        group.cards[cell] = match
+        group.lattice.add(cell, match.pose)
+        self._matches.append(match)
+        self._centres = np.vstack([self._centres, centre_of(match.pose)])
+
+    def _grow(self, seed: Match) -> Group:
+        """Read outward from a card, always at the cell whose place the cards so far fix best."""
+        group = Group()
         support: Counter[Cell] = Counter()
         tried: dict[Cell, int] = {}
-        cell: Cell = (0, 0)
-        match: Match | None = seed
+        cell, match = (0, 0), seed
         while True:
-            if match and match.score > 0.55 and match.contrast > 0.25 and not self._taken(match.pose):
-                group[cell] = match
-                lattice.add(cell, match.pose)
-                for x, y in AROUND:
-                    support[cell[0] + x, cell[1] + y] += 1 if x and y else 3
-            waiting = [each for each in support if each not in group and support[each] >= tried.get(each, -3) + 4]
-            if not waiting:
-                return
-            cell = max(waiting, key=lambda each: (each not in tried, support[each]))
-            tried[cell] = support[cell]
-            pose = lattice.expected(cell)
-            x, y = centre_of(pose)
-            inside = 0 <= x < self._image.shape[1] and 0 <= y < self._image.shape[0]
-            match = read(self._deck, self._image, pose) if inside else None
+            if match is seed or (match.named and doubt.is_card(match.fit)):
+                self._keep(group, cell, match)
+                support.update({(cell[0] + x, cell[1] + y): weight for (x, y), weight in AROUND.items()})
+            else:
+                group.doubtful.add(cell)
+            while True:
+                waiting = [
+                    each
+                    for each, weight in support.items()
+                    if each not in group.cards
+                    and weight >= tried.get(each, -RETRY) + RETRY
+                    and not (each in tried and each not in group.doubtful and tried[each] >= 3)
+                ]
+                if not waiting:
+                    return group
+                cell = max(waiting, key=lambda each: (each not in tried, support[each]))
+                tried[cell] = support[cell]
+                if found := self._read(group.lattice.expected(cell)):
+                    match = found
+                    break
 
-    def _on_one_grid(self) -> list[Found]:
-        found: dict[Cell, Found] = {}
-        grid = Lattice()
-        for _, group in sorted(self._groups, key=lambda each: -len(each[1])):
-            origin, askew = (0, 0), False
-            axes = sum(axes_of(each.pose) for each in group.values())
-            if found:
-                origin, offset = grid.locate(centre_of(group[0, 0].pose))
-                axes = np.linalg.solve(axes_of(grid.expected(origin)), axes)
-                askew = bool(np.abs(offset).max() > 0.3)
-            turns = turns_to_upright(axes)
-            for (x, y), match in group.items():
-                for _ in range(turns):
-                    x, y = y, -x
-                cell = origin[0] + x, origin[1] + y
-                while cell in found:
-                    cell = cell[0] + 1, cell[1]
-                found[cell] = Found(cell, match.turned(turns), askew)
-                if not askew:
-                    grid.add(cell, found[cell].match.pose)
-        return list(found.values())
+    def _settle(self, group: Group) -> None:
+        """Read the doubtful cards again, now that all their neighbours can show the place and the light."""
+        for cell, match in list(group.cards.items()):
+            if match.confidence < doubt.SURE and len(self._matches) > 1:
+                again = Patch(self._deck, self._image, group.lattice.expected(cell)).read(
+                    self._lighting(match.pose)
+                )
+                if again and again.fit.score > match.fit.score - 0.02:
+                    group.cards[cell] = again
+        for cell in sorted(group.doubtful - group.cards.keys()):
+            if found := self._read(group.lattice.expected(cell)):
+                group.cards[cell] = found

@@ -1,90 +1,180 @@
-"""Finds likely cards at any position, angle and size, for a closer reading to confirm."""
+"""Finds likely cards at any position and angle, for a closer reading to confirm.
+
+Outlines vanish when cards touch and flat art has few keypoints, so this compares a small disc at every
+position with every card at every angle, and keeps that cheap by discarding positions in stages.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.cards.features import features_of, lengths, mean_colour, unit
-from vision.cards.poses import Array, Pose, similarity
+from vision.cards.features import features_of, mean_colour, unit
+from vision.cards.poses import SQUARE, Array, Pose, project, similarity
 from vision.cards.reading import ANYWHERE
 from vision.cards.templates import FINE, MIDDLE, Templates
 from vision.sightings import Image
 
+PER_SIDE = MIDDLE // 2  # pixels to a card's side
 DISC = 8  # pixels across the disc that is compared
-PER_SIDE = 9
 ANGLES = 24
-COMPONENTS = 40
-WINDOWS = 2500
-PEAKS = 24
+BRIGHTNESS_WEIGHT = 0.7  # against colour, which shadows leave alone
+COMPONENTS = 40  # of the discs' principal components; the rest is mostly noise
+ARCHETYPES = 192  # discs that stand for all the others in the first comparison
+FAINTEST = 0.35  # of the faintest card's contrast: anything flatter is bare table
+# How many positions survive each stage.
+RAREST, LIKEST, PEAKS = 8000, 600, 20
+
+_X, _Y = (each.ravel() - (DISC - 1) / 2 for each in np.meshgrid(np.arange(DISC), np.arange(DISC)))
+_INSIDE = np.hypot(_X, _Y) < DISC / 2 + 0.35
+
+
+@dataclass(frozen=True)
+class Seed:
+    score: float
+    pose: Pose
+
+
+class Pyramid:
+    """A picture and its halvings, made as they are needed."""
+
+    def __init__(self, image: Image) -> None:
+        self._levels = [image]
+        self.height, self.width = image.shape[:2]
+
+    def at(self, width: int, height: int) -> Image:
+        level = max(int(np.log2(self.width / width) + 0.2), 0)
+        while len(self._levels) <= level:
+            self._levels.append(
+                cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            )
+        return cv2.resize(self._levels[level], (width, height), interpolation=cv2.INTER_LINEAR)
 
 
 class Seeder:
     def __init__(self, deck: Templates) -> None:
         self._deck = deck
-        steps = np.arange(DISC) - (DISC - 1) / 2
-        x, y = (each.ravel() for each in np.meshgrid(steps, steps))
-        inside = np.hypot(x, y) < DISC / 2 + 0.35
-        flatten = np.zeros((x.size, 3, x.size, 3), np.float32)
-        for channel, trends in enumerate(([inside, x * inside, y * inside], [inside], [inside])):
-            basis = unit(np.array(trends, float))
-            flatten[:, channel, :, channel] = (np.diag(inside * 1.0) - basis.T @ basis) * (1 if channel else 0.7)
-        self._flatten = flatten.reshape(x.size * 3, -1)
-        angles = np.arange(ANGLES)[:, None] * 2 * np.pi / ANGLES
-        scale, middle = FINE / PER_SIDE, (FINE - 1) / 2
-        across = ((x * np.cos(angles) + y * np.sin(angles)) * scale + middle).astype(np.float32)
-        down = ((y * np.cos(angles) - x * np.sin(angles)) * scale + middle).astype(np.float32)
-        discs = np.array(
-            [
-                cv2.remap(cv2.GaussianBlur(each, (0, 0), 0.6 * scale), across, down, cv2.INTER_LINEAR)
-                for each in deck.features
-            ]
-        )
-        discs = unit(discs.reshape(-1, x.size * 3) @ self._flatten)
-        self._basis = np.linalg.eigh(discs.T @ discs)[1][:, -COMPONENTS:].copy()
-        self._discs = discs @ self._basis
+        self._cards = np.unique(deck.cards)
+        self._weights, trends = _weights_and_trends()
+        discs = np.concatenate([_turned_discs(deck.features[card]) for card in self._cards]) * self._weights
+        discs -= discs @ trends @ trends.T
+        self._faintest = FAINTEST * float(np.linalg.norm(discs, axis=1).min()) / DISC
+        discs = unit(discs)
+        basis = np.linalg.eigh(discs.T @ discs)[1][:, -COMPONENTS:]
+        basis -= trends @ (trends.T @ basis)  # a tiny deck has fewer components than are asked for
+        self._projection = np.hstack([basis, trends]) * self._weights[:, None]
+        self._discs = discs @ basis
+        self._archetypes = _spread_out(self._discs)
 
-    def seeds(self, pyramid: Sequence[Image], side: float) -> list[tuple[float, Pose]]:
-        octave = int(np.clip(np.log2(side / MIDDLE), 0, len(pyramid) - 1))
-        height, width = pyramid[0].shape[:2]
-        size = round(width * PER_SIDE / side), round(height * PER_SIDE / side)
-        if min(size) < DISC:
+    def seeds(self, pyramid: Pyramid, side: float, known: Sequence[Pose] = ()) -> list[Seed]:
+        """The best places for a card within about 15% of `side` pixels, away from the known cards."""
+        width, height = round(pyramid.width * PER_SIDE / side), round(pyramid.height * PER_SIDE / side)
+        if min(width, height) < DISC:
             return []
-        small = cv2.resize(pyramid[octave], (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
-        middle = features_of(small, mean_colour(small))
-        level = cv2.GaussianBlur(cv2.resize(middle, size, interpolation=cv2.INTER_AREA), (3, 3), 0.55)
-        detail = level - cv2.blur(level, (5, 5))
-        busy = cv2.blur(cv2.transform(detail * detail, np.ones((1, 3))), (DISC - 2, DISC - 2))
-        busy = busy[DISC // 2 :, DISC // 2 :][: size[1] - DISC + 1, : size[0] - DISC + 1]
-        chosen = np.argpartition(-busy.ravel(), min(WINDOWS, busy.size - 1))[:WINDOWS]
-        down, across = np.divmod(chosen, busy.shape[1])
-        windows = sliding_window_view(level, (DISC, DISC, 3))[down, across].reshape(len(chosen), -1)
-        windows = windows @ self._flatten
-        table = (windows @ self._basis) @ self._discs.T
-        rows = table.argmax(axis=1)
-        scores = table[np.arange(len(rows)), rows] / lengths(windows)
-        heat = np.zeros(busy.shape, np.float32)
+        picture = pyramid.at(2 * width, 2 * height)
+        wide, tall = pyramid.width / (2 * width), pyramid.height / (2 * height)
+        to_picture = np.array([(wide, 0, (wide - 1) / 2), (0, tall, (tall - 1) / 2), (0, 0, 1)])
+        middle = features_of(picture, mean_colour(picture))
+        level = cv2.GaussianBlur(
+            cv2.resize(middle, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.55
+        )
+        from_picture = np.linalg.inv(to_picture @ similarity(DISC - 0.5, DISC - 0.5, 2))
+        down, across = self._busy_places(level, [from_picture @ pose for pose in known])
+        if not len(down):
+            return []
+        cards, warps = self._peaks(level, down, across)
+        middle = cv2.GaussianBlur(middle, (3, 3), 0.5)
+        warps = self._deck.middle.align(middle, cards, warps, warps, ANYWHERE, steps=4)
+        scores = self._deck.middle.scores(middle, cards, warps)
+        return [Seed(score, pose) for score, pose in zip(scores.tolist(), to_picture @ warps, strict=True)]
+
+    def _busy_places(self, level: Array, known: Sequence[Pose]) -> tuple[Array, Array]:
+        """Top left corners of the discs that have contrast, and the colours least like the table's."""
+        variation = level - cv2.blur(level, (DISC - 1, DISC - 1))
+        busy = _over_discs(cv2.transform(variation * variation, np.ones((1, 3)))) > self._faintest**2
+        free = busy.astype(np.uint8)
+        for pose in known:
+            cv2.fillConvexPoly(free, project(pose, SQUARE * 1.5).round().astype(np.int32), (0,))
+        places = np.flatnonzero(free)
+        if len(places) > RAREST:
+            channels, ranges = [0, 1, 2], [-1.1, 1.9, -1.0, 1.0, -1.0, 1.0]
+            counts = cv2.calcHist([level], channels, None, [16, 16, 16], ranges)
+            bins = (
+                cv2.transform(level, np.array([(16 / 3, 0, 0, 17.6 / 3), (0, 8, 0, 8), (0, 0, 8, 8)]))
+                .clip(0, 15)
+                .astype(np.int16)
+            )
+            rarity = _over_discs(
+                -np.log(counts + 1).ravel()[bins[..., 0] * 256 + bins[..., 1] * 16 + bins[..., 2]]
+            )
+            places = places[_largest(rarity.ravel()[places], RAREST)]
+        down, across = np.divmod(places, free.shape[1])
+        return down, across
+
+    def _peaks(self, level: Array, down: Array, across: Array) -> tuple[Array, Array]:
+        """The best card at each of the best places, and its warp into a picture twice the level's size."""
+        rows = sliding_window_view(level.reshape(len(level), -1), (DISC, 3 * DISC))
+        windows = rows[down, 3 * across].reshape(len(down), -1)
+        projected = windows @ self._projection
+        trends = projected[:, COMPONENTS:]
+        energy = np.square(windows, out=windows) @ self._weights**2 - np.einsum("ij,ij->i", trends, trends)
+        discs = projected[:, :COMPONENTS] / np.sqrt(np.maximum(energy, 1e-3))[:, None]
+        if len(discs) > LIKEST:
+            likest = _largest((self._archetypes @ discs.T).max(axis=0), LIKEST)
+            discs, down, across = discs[likest], down[likest], across[likest]
+        table = discs @ self._discs.T
+        best = table.argmax(axis=1)
+        scores = table[np.arange(len(best)), best]
+        heat = np.full(level.shape[:2], -1, np.float32)
         heat[down, across] = scores
         peaks = np.flatnonzero(scores >= cv2.dilate(heat, np.ones((5, 5), np.uint8))[down, across])
-        peaks = peaks[np.argsort(-scores[peaks])[:PEAKS]]
-        cards, angles = np.divmod(rows[peaks], ANGLES)
-        warps = np.array(
-            [
-                similarity(2 * x + DISC - 0.5, 2 * y + DISC - 0.5, MIDDLE, angle * 2 * np.pi / ANGLES)
-                for x, y, angle in zip(across[peaks], down[peaks], angles, strict=True)
-            ]
-        )
-        middle = cv2.GaussianBlur(middle, (3, 3), 0.5)
-        warps = self._deck.middle.align(middle, cards, warps, warps, ANYWHERE, 4)
-        scores = self._deck.middle.scores(middle, cards, warps)
-        wide, tall = width / small.shape[1], height / small.shape[0]
-        to_picture = np.array([(wide, 0, (wide - 1) / 2), (0, tall, (tall - 1) / 2), (0, 0, 1)])
-        return list(zip(scores.tolist(), to_picture @ warps, strict=True))
+        peaks = peaks[_largest(scores[peaks], PEAKS)]
+        cards, angles = np.divmod(best[peaks], ANGLES)
+        warps = [
+            similarity(2 * x + DISC - 0.5, 2 * y + DISC - 0.5, MIDDLE, angle * 2 * np.pi / ANGLES)
+            for x, y, angle in zip(across[peaks], down[peaks], angles, strict=True)
+        ]
+        return self._cards[cards], np.array(warps)
 
 
-def pyramid_of(image: Image) -> list[Array]:
-    pyramid = [image]
-    while min(pyramid[-1].shape[:2]) >= 4 * MIDDLE:
-        pyramid.append(cv2.resize(pyramid[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    return pyramid
+def _largest(values: Array, count: int) -> Array:
+    return np.argpartition(-values, min(count, len(values) - 1))[:count]
+
+
+def _over_discs(plane: Array) -> Array:
+    """The mean over the middle of each disc, indexed by its top left corner."""
+    means = cv2.blur(plane, (DISC - 2, DISC - 2))[DISC // 2 :, DISC // 2 :]
+    return means[: plane.shape[0] - DISC + 1, : plane.shape[1] - DISC + 1]
+
+
+def _weights_and_trends() -> tuple[Array, Array]:
+    """Each feature's weight in a disc, and as columns what light adds: a colour, and a slope in brightness."""
+    weights = np.outer(_INSIDE, (BRIGHTNESS_WEIGHT, 1, 1)).ravel()
+    brightness, red, yellow = np.eye(3)
+    shapes = [(1, brightness), (_X, brightness), (_Y, brightness), (1, red), (1, yellow)]
+    trends = unit(np.array([np.outer(shape * _INSIDE, channel).ravel() for shape, channel in shapes], float))
+    return weights.astype(np.float32), trends.T.astype(np.float32)
+
+
+def _turned_discs(features: Array) -> Array:
+    angles = np.arange(ANGLES)[:, None] * 2 * np.pi / ANGLES
+    scale, middle = FINE / PER_SIDE, (FINE - 1) / 2
+    across = ((_X * np.cos(angles) + _Y * np.sin(angles)) * scale + middle).astype(np.float32)
+    down = ((_Y * np.cos(angles) - _X * np.sin(angles)) * scale + middle).astype(np.float32)
+    soft = cv2.GaussianBlur(features, (0, 0), 0.6 * scale)
+    return cv2.remap(soft, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).reshape(ANGLES, -1)
+
+
+def _spread_out(discs: Array) -> Array:
+    """Archetypes that leave no disc far from one: each is the disc least like those before it."""
+    chosen, nearest = [], np.full(len(discs), -1.0, np.float32)
+    for _ in range(min(ARCHETYPES, len(discs))):
+        chosen.append(discs[nearest.argmin()])
+        nearest = np.maximum(nearest, discs @ chosen[-1])
+    # Then each moves to the middle of the discs that it stands for.
+    archetypes = np.array(chosen)
+    sums = np.zeros_like(archetypes)
+    np.add.at(sums, (discs @ archetypes.T).argmax(axis=1), discs)
+    return unit(sums)

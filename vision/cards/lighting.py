@@ -1,0 +1,71 @@
+"""How printer, lamp and camera change the deck's colours here, learnt from cards already read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from vision.cards.poses import Array
+
+NEIGHBOURS = 6  # cards that a scan consults: enough to show most colours, and still under the same light
+# A card with nothing to compare it to is expected to score this, and no card is expected to beat the second.
+SCORE_ALONE, BEST_USUAL_SCORE = 0.97, 0.985
+CAUTION = 0.08  # cards' worth of belief that colours only fade or deepen, and do not change hue
+# How far a card's overall colour may be from what is expected, in log colour ratio, at no cost.
+TINT_ALONE = 0.35  # under an unknown lamp
+TINT_AMONG_CARDS = 0.1  # pictures of one deck differ this much in white balance
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """What one recognised card says about the light."""
+
+    printed: Array  # 3 x 3: products of the reference's features with each other
+    seen: Array  # 3 x 3: products of the seen features with the reference's
+    printed_tint: Array
+    seen_tint: Array
+    look: Array
+    score: float
+    stain: float
+
+
+class Lighting:
+    def __init__(self, swatches: Sequence[Swatch] = ()) -> None:
+        self.known = bool(swatches)
+        self.gain, self.response = 1.0, np.eye(3, dtype=np.float32)
+        self.usual_score, self.usual_stain = SCORE_ALONE, 0.0
+        self._looks, self._shift = [each.look for each in swatches], np.zeros(3)
+        self._offset, self._tolerance = np.zeros(3), TINT_ALONE
+        if swatches:
+            self._learn(swatches)
+
+    def _learn(self, swatches: Sequence[Swatch]) -> None:
+        printed = np.sum([each.printed for each in swatches], axis=0)
+        seen = np.sum([each.seen for each in swatches], axis=0)
+        self.gain = float(seen.trace() / printed.trace())
+        caution = np.eye(3) * CAUTION * printed.trace() / len(swatches)
+        self.response = ((seen / self.gain + caution) @ np.linalg.inv(printed + caution)).astype(np.float32)
+        self.usual_score = min(median(each.score for each in swatches), BEST_USUAL_SCORE)
+        self.usual_stain = median(each.stain for each in swatches)
+        seen_tints = np.array([each.seen_tint for each in swatches])
+        printed_tints = np.array([each.printed_tint for each in swatches])
+        self._shift = (seen_tints - printed_tints).mean(axis=0)
+        offsets = seen_tints - self._shown(printed_tints)
+        self._offset = offsets.mean(axis=0)
+        self._tolerance = TINT_AMONG_CARDS + float(np.abs(offsets - self._offset)[:, 1:].max())
+
+    def _shown(self, tints: Array) -> Array:
+        shown = tints.copy()
+        shown[:, 1:] = tints[:, 1:] @ self.response[1:, 1:].T * min(self.gain, 1)
+        return shown
+
+    def discolouring(self, seen_tint: Array, printed_tints: Array) -> Array:
+        """How far beyond the tolerance the overall colour seen is from each of these cards'."""
+        error = seen_tint - self._offset - self._shown(printed_tints)
+        excess: Array = np.maximum(np.hypot(error[:, 1], error[:, 2]) - self._tolerance, 0)
+        return excess
+
+    def looks(self, printed: Array) -> Array:
+        """How these cards would look in this light, followed by how the neighbours do."""
+        return np.concatenate([printed + self._shift[:, None], *(look[None] for look in self._looks)])
