@@ -1,0 +1,201 @@
+"""Decides which changed parts of the table are clear of hands and still, and so ready to be read.
+
+No skin colour is assumed. An arm is whatever has changed and reaches in from the picture's edge.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from vision.sightings import Image
+from vision.watching.changes import Changes, compare
+from vision.watching.motion import Motion
+from vision.watching.thumbnails import Mask, grown, light_gain, relit
+
+STILL_SECONDS = 0.18  # two more frames at ten a second: one could be the turning point of a movement
+SECOND_LOOK_SECONDS = 0.45  # anything doubtful waits this long
+SHADOW_SECONDS = 1.0  # a shadow that has stayed this long is part of the table
+FURNITURE_SECONDS = 10.0  # no living arm is this still, so it is a box or a bottle at the picture's edge
+DRIFT_SECONDS = 2.0  # how often a still table is compared, for changes too slow to count as movement
+RESTLESS_SECONDS = 2.0  # the longest that a change to the whole board waits for every hand to stop
+
+CLEARANCE = 0.25  # card sides kept around each change; two changes nearer than twice this are one
+SMALLEST_ARM = 2.5  # card areas; less at the picture's edge may be just a card
+USUAL_SIDE = 1 / 24  # of the picture's longer edge, until a card has been seen
+UPHEAVAL_SHARE = 0.5  # of the bare table; more has changed only if the camera or the lamp has
+UPHEAVAL_GAIN = 1.35  # more than a camera's exposure swings for a white sleeve
+CALM_SHARE = 0.15  # of the picture: arms move less of it than a camera that is still swinging
+DARKNESS = 16  # grey levels: with nothing brighter, the lights are off or the lens is covered
+
+
+class Access(Enum):
+    """What might be in the way of reading a change."""
+
+    CLEAR = auto()
+    DOUBTFUL = auto()  # joined to the picture's edge by something that may be only a shadow
+    ARM = auto()
+    UPHEAVAL = auto()  # everything has changed, so there is no telling
+
+
+# Seconds of stillness after which a change is looked at. The last look has to settle it.
+LOOKS = {
+    Access.CLEAR: (STILL_SECONDS, SECOND_LOOK_SECONDS),
+    Access.DOUBTFUL: (STILL_SECONDS, SECOND_LOOK_SECONDS, FURNITURE_SECONDS),
+    Access.ARM: (SECOND_LOOK_SECONDS, FURNITURE_SECONDS),
+}
+
+
+@dataclass(frozen=True)
+class Patch:
+    """Changes that are due to be looked at together."""
+
+    region: Mask
+    changes: Changes
+    access: Access
+    looks_left: int
+
+
+class Activity:
+    """Keeps a thumbnail of the table as last judged, and offers each difference from it once it is still."""
+
+    def __init__(self, first: Image, time: float) -> None:
+        shape = first.shape[:2]
+        self.motion = Motion(first, time)
+        self.blocked: Mask = np.ones(shape, np.uint8)  # moving, or not yet known to be free of hands
+        self.cover: Mask = np.zeros(shape, np.uint8)  # things taken into the background that hide cards
+        self.cards: Mask = np.zeros(shape, np.uint8)
+        self.side = max(shape) * USUAL_SIDE
+        self._background = first
+        self._looked_at = np.full(shape, -math.inf)
+        self._compared_at = self._time = time
+        self._upheaval_since: float | None = time
+        self.begun = False
+
+    def observe(self, now: Image, time: float, frozen: bool = False) -> list[Patch]:
+        """`frozen` says that this is a photograph, in which waiting will change nothing."""
+        self._time = time
+        self.motion.update(now, time)
+        quiet = self._compared_at > self.motion.last_moved + SECOND_LOOK_SECONDS
+        if quiet and self._upheaval_since is None and time < self._compared_at + DRIFT_SECONDS:
+            return []
+        self._compared_at = time
+        if now.max() < DARKNESS:
+            self.blocked = np.ones_like(self.blocked)
+            return []
+        changes = compare(relit(self._background, now, self.motion.flicker), now, self.motion.tolerance)
+        if self._is_upheaval(changes):
+            return self._await_calm(changes)
+        self._upheaval_since = None
+        solid = changes.solid | (changes.differs & self.cover)
+        changes = Changes(changes.before, now, changes.differs, solid)
+        if quiet:
+            self._follow_light(changes)
+        return self._due(changes, frozen)
+
+    def accept(self, patch: Patch, covered: Mask) -> None:
+        """Take a patch into the background, now that it has been judged. `covered` marks cards it hides."""
+        region = patch.region.view(bool)
+        before = patch.changes.before
+        cv2.copyTo(patch.changes.now, patch.region, before)
+        self._background = before
+        hiding = _parts_touching(
+            patch.region & self._with_clearance(patch.changes.differs | covered), covered
+        )
+        self.cover[region] = hiding[region]
+        self.blocked[region] = 0
+        self.begun, self._upheaval_since = True, None
+
+    def _is_upheaval(self, changes: Changes) -> bool:
+        swing = np.abs(np.log(light_gain(self._background, changes.now))).max()
+        if not self.begun or swing > math.log(UPHEAVAL_GAIN):
+            return True
+        bare = 1 - self.cards
+        return cv2.mean(grown(changes.solid & bare, 3), bare)[0] > UPHEAVAL_SHARE
+
+    def _await_calm(self, changes: Changes) -> list[Patch]:
+        self.blocked = np.ones_like(self.blocked)
+        if self._upheaval_since is None:
+            self._upheaval_since = self._time
+        moving = (self.motion.moved_at > self._time - STILL_SECONDS).mean()
+        restless = self._time > self._upheaval_since + RESTLESS_SECONDS
+        if moving > (CALM_SHARE if restless else 0):
+            return []
+        return [Patch(np.ones_like(self.blocked), changes, Access.UPHEAVAL, 0)]
+
+    def _follow_light(self, changes: Changes) -> None:
+        """Take in slow drift and lasting shadows, but no shadow that belongs to something unjudged."""
+        unjudged = _parts_touching(self._with_clearance(changes.differs), changes.solid)
+        settled = (unjudged == 0) & (self.motion.moved_at < self._time - SHADOW_SECONDS)
+        cv2.copyTo(changes.now, settled.view(np.uint8), changes.before)
+        self._background = changes.before
+
+    def _with_clearance(self, mask: Mask) -> Mask:
+        return grown(mask, CLEARANCE * self.side)
+
+    def _due(self, changes: Changes, frozen: bool) -> list[Patch]:
+        things = self._with_clearance(changes.solid)
+        self.blocked = things | (self.motion.moved_at > self._time - STILL_SECONDS)
+        due: dict[tuple[Access, int], Mask] = {}
+        # An outline takes in what it encloses: the middle of a flat sleeve may match the table.
+        for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            region = cv2.drawContours(np.zeros_like(things), [outline], 0, (1,), cv2.FILLED)
+            self.blocked |= region
+            if look := self._look_due(region, changes, frozen):
+                due[look] = due.get(look, 0) | region
+        patches = [
+            Patch(region, changes, *look) for look, region in due.items() if self._may_go_ahead(region)
+        ]
+        for patch in patches:
+            self._looked_at[patch.region.view(bool)] = self._time
+        return patches
+
+    def _look_due(self, region: Mask, changes: Changes, frozen: bool) -> tuple[Access, int] | None:
+        inside = region.view(bool)
+        moved = self.motion.moved_at[inside].max()
+        still, was_still = self._time - moved, self._looked_at[inside].min() - moved
+        if still < STILL_SECONDS:
+            return None
+        if frozen and still >= SECOND_LOOK_SECONDS:
+            still = math.inf
+        access = self._access(region, changes)
+        looks_left = sum(still < wait for wait in LOOKS[access])
+        if looks_left and looks_left == sum(was_still < wait for wait in LOOKS[access]):
+            return None
+        return access, looks_left
+
+    def _access(self, region: Mask, changes: Changes) -> Access:
+        if _touches_edge(region):
+            near_edge = region.copy()
+            depth = round(self.side)
+            near_edge[depth:-depth, depth:-depth] = 0
+            small = cv2.countNonZero(region) < SMALLEST_ARM * self.side**2
+            harmless = small or changes.is_soft(near_edge) or changes.has_left(region)
+            return Access.DOUBTFUL if harmless else Access.ARM
+        joined = _parts_touching(self._with_clearance(changes.differs) | self.cover, region)
+        return Access.DOUBTFUL if _touches_edge(joined) else Access.CLEAR
+
+    def _may_go_ahead(self, region: Mask) -> bool:
+        """A board that is being slid along has left one place before it comes to rest in another."""
+        touched = cv2.countNonZero(region & self.cards)
+        if touched < max(cv2.countNonZero(self.cards) / 2, 2.5 * self.side**2):
+            return True
+        still = self._time - self.motion.moved_at[region.view(bool)].max()
+        return bool(self._time >= self.motion.last_moved + STILL_SECONDS or still > RESTLESS_SECONDS)
+
+
+def _touches_edge(mask: Mask) -> bool:
+    return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
+
+
+def _parts_touching(mask: Mask, other: Mask) -> Mask:
+    """The connected parts of one mask that overlap another."""
+    parts = np.zeros_like(mask)
+    if cv2.countNonZero(other):
+        count, labels = cv2.connectedComponents(mask)
+        chosen = np.zeros(count, np.uint8)
+        chosen[labels[(mask & other).view(bool)]] = 1
+        parts = chosen.take(labels)
+    return parts

@@ -1,0 +1,77 @@
+"""How the table differs from when it was last judged, and whether by a thing or by a shadow."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.sightings import Image
+from vision.watching.thumbnails import Mask, edges, grown, strongest, without_specks
+
+# Shares of a pixel's brightness.
+CONTRAST = 0.05  # low, because an arm can be very nearly the colour of a wooden table
+TINT = 0.05
+ROUGHNESS = 0.04
+SHADOW_TINT = 0.08  # of the light lost: a shadow is lit by the rest of the room, which has its own colour
+DEEPEST_SHADOW = 0.3  # of the light left; anything darker is a thing
+EDGE_SLACK = 0.2  # of an edge's contrast: a camera on a stand trembles by a pixel or two
+GHOST_EDGES = 1.4  # how much stronger an outline was than it is, if the thing that made it has gone
+SHARP_STEP = 0.12  # in log brightness over two pixels: an arm's outline has it, and a pool of light has not
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Two thumbnails under the same light, compared."""
+
+    before: Image
+    now: Image
+    differs: Mask
+    solid: Mask  # the part of that which no shadow explains
+
+    def has_left(self, region: Mask) -> bool:
+        """Whether this change is something going away rather than arriving."""
+        outline = region & ~cv2.erode(region, np.ones((9, 9), np.uint8))
+        then, now = (cv2.mean(edges(each), outline)[0] for each in (self.before, self.now))
+        return then > GHOST_EDGES * now
+
+    def is_soft(self, region: Mask) -> bool:
+        """Whether nothing with an outline has come or gone here."""
+        then, now = (cv2.log(each + np.float32(16)) for each in (self.before, self.now))
+        return np.count_nonzero(edges(now - then)[region.view(bool)] > SHARP_STEP) < 3
+
+
+def compare(before: Image, now: Image, tolerance: float) -> Changes:
+    """`tolerance` is the camera's noise, in grey levels."""
+    differs, solid = np.zeros((2, *now.shape[:2]), np.uint8)
+    allowed = cv2.convertScaleAbs(_grey(before), alpha=CONTRAST, beta=tolerance)
+    excess = cv2.subtract(strongest(cv2.absdiff(before, now)), allowed)
+    # The finer tests run only on the box that holds the differences.
+    left, top, width, height = cv2.boundingRect(grown(without_specks(cv2.min(excess, 1)), 2))
+    if width:
+        box = np.s_[top : top + height, left : left + width]
+        slack = edges(before[box]) * np.float32(EDGE_SLACK)
+        differs[box] = without_specks((excess[box] > slack).view(np.uint8))
+        solid[box] = without_specks(differs[box] & _is_no_shadow(before[box], now[box], slack + tolerance))
+    return Changes(before, now, differs, solid)
+
+
+def _grey(image: Image) -> Image:
+    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+
+
+def _is_no_shadow(before: Image, now: Image, tolerance: Image) -> Mask:
+    """A shadow scales all three colours alike, and leaves the pattern under it as it was."""
+    then, latest = before.astype(np.float32), now.astype(np.float32)
+    was, became = _grey(then) + 1, _grey(latest) + 1
+    gain = became / was
+    # Whichever picture is the darker is the one compared with, so that its noise is not magnified.
+    damping = cv2.max(gain, 1.0)
+    dimmer = cv2.min(was, became)
+    tint = strongest(cv2.absdiff(latest, then * cv2.merge([gain] * 3))) / damping
+    roughness = cv2.absdiff(gain, cv2.medianBlur(gain, 5)) * was / damping
+    no_shadow: Mask = (
+        (tint > TINT * dimmer + SHADOW_TINT * cv2.absdiff(was, became) / damping + tolerance)
+        | (roughness > ROUGHNESS * dimmer + tolerance)
+        | (dimmer < DEEPEST_SHADOW * cv2.max(was, became))
+    )
+    return no_shadow.view(np.uint8)

@@ -1,0 +1,101 @@
+"""Turns a stream of frames into a view of the cards on the table."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from vision.sightings import Cell, Image, Reference, View
+from vision.watching.activity import Activity, Patch
+from vision.watching.aiming import aiming_advice
+from vision.watching.deck import Deck
+from vision.watching.footprints import Footprints
+from vision.watching.inspection import CORE, Inspection
+from vision.watching.layout import Layout, side_in_pixels
+from vision.watching.surroundings import cells_around, cells_in_picture
+from vision.watching.thumbnails import thumbnail
+
+HIDDEN_SHARE = 0.5  # of a cell's core
+
+
+class Watcher:
+    """Reports state, not events, and knows no rules. Call `update` from one thread only."""
+
+    def __init__(self, references: Sequence[Reference]) -> None:
+        self._deck = Deck(references)
+        self._layout = Layout()
+        self._view = View()
+        self._reported: View | None = None
+        self._eyes: tuple[Activity, Footprints] | None = None
+        self._last_image: Image | None = None
+        self._last_time = -math.inf
+        self._watched: tuple[list[Cell], Any] = [], np.empty((0, 4, 2))  # the board and the cells beside it
+
+    def update(self, image: Image, time: float, small: Image | None = None) -> View | None:
+        """The new view, or None if it is as it was. `small` is a smaller copy of `image`, if there is one."""
+        now = thumbnail(image, small)
+        if self._eyes is None or self._eyes[1].size != image.shape[1::-1] or time < self._last_time:
+            self._eyes = Activity(now, time), Footprints(image, now)
+        activity, footprints = self._eyes
+        blocked = activity.blocked
+        patches = activity.observe(now, time, frozen=image is self._last_image)
+        self._last_image, self._last_time = image, time
+        for patch in patches:
+            if self._inspect(patch, image, activity, footprints):
+                break
+        if activity.blocked is not blocked and activity.begun:
+            self._view = replace(self._view, hidden=self._hidden(activity, footprints))
+        if not activity.begun or self._view is self._reported or self._view == self._reported:
+            return None
+        self._reported = self._view
+        return self._view
+
+    def current_image_of(self, cell: Cell) -> Image | None:
+        """The card in a cell as last seen, straightened along the grid's axes."""
+        track = self._layout.tracks.get(cell)
+        return None if track is None else track.picture
+
+    def set_references(self, references: Sequence[Reference]) -> None:
+        """Carry on with new pictures of the deck. The next still frame is read afresh."""
+        self._deck = Deck(references)
+        self._eyes = None
+
+    def advice(self, image: Image) -> dict[str, Any]:
+        """How well the camera is aimed, in figures and in sentences."""
+        return aiming_advice(image, self._deck.recogniser.scan(image))
+
+    def _inspect(self, patch: Patch, image: Image, activity: Activity, footprints: Footprints) -> bool:
+        """True if that dealt with the whole picture."""
+        inspection = Inspection(self._layout, self._deck, image, footprints, patch, activity.cover)
+        inspection.run()
+        if patch.looks_left and not inspection.whole and (inspection.unsure or inspection.obstructed):
+            return False
+        self._adopt(inspection.layout, activity, footprints)
+        if inspection.whole:
+            patch = replace(patch, region=np.ones_like(patch.region))
+        covered = [track.sighting.corners for track in self._layout.tracks.values() if track.covered]
+        activity.accept(patch, footprints.mask(covered, CORE))
+        return inspection.whole
+
+    def _adopt(self, layout: Layout, activity: Activity, footprints: Footprints) -> None:
+        self._layout = layout
+        corners = np.reshape([each.corners for each in layout.sightings], (-1, 4, 2))
+        around, places = cells_around(layout)
+        self._watched = [*layout.tracks, *around], np.concatenate([corners, places])
+        activity.cards = footprints.mask(corners, 1)
+        if layout.tracks:
+            activity.side = side_in_pixels(layout.sightings[-1]) * footprints.scale
+        self._view = View(
+            {each.cell: each for each in layout.sightings},
+            layout.grid,
+            cells_in_picture(layout, footprints),
+            near_edge=not footprints.shows(places).all(),
+        )
+
+    def _hidden(self, activity: Activity, footprints: Footprints) -> frozenset[Cell]:
+        cells, corners = self._watched
+        shares = footprints.sample(activity.blocked, corners, CORE).mean(1)
+        covered = [cell for cell, track in self._layout.tracks.items() if track.covered]
+        return frozenset([*covered, *(cells[index] for index in np.flatnonzero(shares > HIDDEN_SHARE))])
