@@ -10,19 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gpiozero.pins.mock import MockFactory
-
-from hardware import gpio, service
+from hardware import locks
 from hardware.errors import HardwareError
 from hardware.gestures import Gestures
 from hardware.mixer import Mixer
 from hardware.parts import Parts
 from hardware.patterns import AUDIBLE, FACES
-from hardware.pins import Pins, load_pins
+from hardware.pins import NO_PINS, load_pins
 from hardware.signals import Cue, Light, Press
 
 _log = logging.getLogger(__name__)
-_IDLE_SECONDS = 2.0
+# How often to look for a changed pins file or a waiting doctor, and to try failed pins again.
+LOOK_SECONDS, RETRY_SECONDS = 1.0, 30.0
+LENT = "companion doctor is testing the lights and buttons"
 _STUCK_SECONDS = 15.0
 _PROBLEMS_SHOWN = 2
 
@@ -30,24 +30,21 @@ _PROBLEMS_SHOWN = 2
 class Panel:
     def __init__(
         self,
-        pins: Pins,
-        factory: Any,
+        pins_file: Path | None,
         on_press: Callable[[Press], None],
         on_change: Callable[[], None],
-        *,
-        problem: str | None = None,
-        close_factory: bool = False,
+        pin_factory: Any = None,
     ) -> None:
-        """The callbacks run on the panel's thread, and should only pass the news on."""
+        """Never raises: with a bad pins file or no GPIO, no pin is driven and `problem` says why.
+
+        The callbacks run on the panel's thread, and should only pass the news on.
+        """
+        self._pins_file, self._factory = pins_file, pin_factory
         self._on_press, self._on_change = on_press, on_change
-        self._problem = problem
-        self._own_factory = factory if close_factory else None
-        self._mock = factory is None or isinstance(factory, MockFactory)
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._mixer = Mixer()
-        self._gestures = Gestures()
-        self._parts = Parts(pins, factory, self._queue_edge)
-        self._state = self._parts.read()
+        self._connect()
+        self._state, self.problem = self._parts.read(), self._describe_problem()
         self._beat = time.monotonic()
         self._thread = threading.Thread(target=self._run, name="panel", daemon=True)
         self._thread.start()
@@ -71,15 +68,7 @@ class Panel:
 
     def state(self) -> dict[str, Any]:
         """As last read back from the pins. The pips are in reading order, as `patterns.PIPS` names them."""
-        return {**self._state, "mock": self._mock}
-
-    @property
-    def problem(self) -> str | None:
-        failed = list(self._parts.problems.values())
-        if not failed:
-            return self._problem
-        more = len(failed) - _PROBLEMS_SHOWN
-        return "; ".join(failed[:_PROBLEMS_SHOWN]) + (f"; and {more} more" if more > 0 else "")
+        return dict(self._state)
 
     def healthy(self) -> bool:
         return self._thread.is_alive() and time.monotonic() - self._beat < _STUCK_SECONDS
@@ -90,6 +79,43 @@ class Panel:
         self._jobs.put(None)
         if threading.current_thread() is not self._thread:
             self._thread.join(_STUCK_SECONDS)
+
+    def _read_circumstances(self) -> tuple[bool, int | None]:
+        """Whether the doctor wants the pins, and when the pins file was last changed."""
+        if self._pins_file is None:
+            return False, None
+        wanted = locks.is_held(self._pins_file.with_name(locks.PINS_WANTED))
+        try:
+            return wanted, self._pins_file.stat().st_mtime_ns
+        except OSError:
+            return wanted, None
+
+    def _connect(self) -> None:
+        self._circumstances = wanted, _ = self._read_circumstances()
+        self._connected_at = self._looked_at = time.monotonic()
+        self._gestures = Gestures()
+        self._failure = LENT if wanted else None
+        try:
+            self._parts = Parts(
+                NO_PINS if wanted else load_pins(self._pins_file), self._factory, self._queue_edge
+            )
+        except HardwareError as error:
+            self._failure = str(error)
+            self._parts = Parts(NO_PINS, None, self._queue_edge)
+
+    def _reconnect_if_needed(self, now: float) -> None:
+        if now - self._looked_at < LOOK_SECONDS:
+            return
+        self._looked_at = now
+        retry = self.problem is not None and now - self._connected_at > RETRY_SECONDS
+        if retry or self._read_circumstances() != self._circumstances:
+            self._parts.close()
+            self._connect()
+
+    def _describe_problem(self) -> str | None:
+        failed = list(self._parts.problems.values())
+        more = len(failed) - _PROBLEMS_SHOWN
+        return "; ".join(failed[:_PROBLEMS_SHOWN] + [f"and {more} more"] * (more > 0)) or self._failure
 
     def _queue_edge(self, button: str, down: bool) -> None:
         self._jobs.put(partial(self._take_edge, button, down, time.monotonic()))
@@ -109,18 +135,18 @@ class Panel:
         finally:
             self._parts.close()
             self._state = self._parts.read()
-            if self._own_factory is not None:
-                self._own_factory.close()
 
     def _next_job(self) -> Callable[[], None] | None:
         due = min(self._mixer.next_change, self._gestures.next_change(self._beat))
         try:
-            return self._jobs.get(timeout=min(max(due - time.monotonic(), 0), _IDLE_SECONDS))
+            return self._jobs.get(timeout=min(max(due - time.monotonic(), 0), LOOK_SECONDS))
         except queue.Empty:
-            return self._check_holds
+            return self._pass_time
 
-    def _check_holds(self) -> None:
+    def _pass_time(self) -> None:
         now = time.monotonic()
+        if not self._gestures.down:
+            self._reconnect_if_needed(now)
         if now < self._gestures.next_change(self._beat):
             return
         # A release can get lost, and must not turn a tap into an undo or a shutdown.
@@ -130,11 +156,11 @@ class Panel:
         self._announce(self._gestures.advance(now))
 
     def _refresh(self, now: float) -> None:
-        known_problems = len(self._parts.problems)
         self._mixer.show_holding(self._gestures.holding(now))
         self._parts.write(self._mixer.advance(now))
-        before, self._state = self._state, self._parts.read()
-        if self._state != before or len(self._parts.problems) != known_problems:
+        before = self._state, self.problem
+        self._state, self.problem = self._parts.read(), self._describe_problem()
+        if (self._state, self.problem) != before:
             _call_safely(self._on_change)
 
     def _announce(self, presses: Iterable[Press]) -> None:
@@ -149,16 +175,4 @@ def _call_safely(listener: Callable[[], None]) -> None:
         _log.exception("A listener of the panel failed")
 
 
-def open_panel(
-    pins_file: Path | None,
-    on_press: Callable[[Press], None],
-    on_change: Callable[[], None],
-    pin_factory: Any = None,
-) -> Panel:
-    """Never raises. With a bad pins file or no GPIO, no pin is driven and `problem` says why."""
-    try:
-        pins = load_pins(pins_file)
-        factory = pin_factory or (gpio.header_pins() if service.is_raspberry_pi() else gpio.mock_pins())
-    except HardwareError as error:
-        return Panel(Pins({}), None, on_press, on_change, problem=str(error))
-    return Panel(pins, factory, on_press, on_change, close_factory=pin_factory is None)
+open_panel = Panel

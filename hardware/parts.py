@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gpiozero import DigitalInputDevice, DigitalOutputDevice, PWMOutputDevice
+from gpiozero.pins.mock import MockFactory
 
+from hardware import service
 from hardware.gestures import BUTTONS
+from hardware.gpio import header_pins, mock_pins
 from hardware.mixer import Output
 from hardware.patterns import LAMPS, PIPS
 from hardware.pins import BUZZER, Pins
@@ -21,7 +24,14 @@ _RESTING_HERTZ = 500
 
 class Parts:
     def __init__(self, pins: Pins, factory: Any, on_edge: Callable[[str, bool], None]) -> None:
-        """`on_edge` runs on lgpio's one callback thread, where an exception would silence every button."""
+        """With no factory: the header on a Pi, mock pins elsewhere. Raises HardwareError if that fails.
+
+        `on_edge` runs on lgpio's one callback thread, where an exception would silence every button.
+        """
+        self._own_factory = None
+        if factory is None and pins.gpio:
+            factory = self._own_factory = header_pins() if service.is_raspberry_pi() else mock_pins()
+        self._mock = factory is None or isinstance(factory, MockFactory)
         self.problems: dict[str, str] = {}
         self._pins = pins
         self._devices: dict[str, Any] = {}
@@ -45,6 +55,7 @@ class Parts:
             **{lamp: self.is_on(lamp, lamp in self._output.lit) for lamp in LAMPS},
             BUZZER: self.is_on(BUZZER, self._output.hertz > 0),
             "pips": [self.is_on(pip, pip in self._output.lit) for pip in PIPS],
+            "mock": self._mock,
         }
 
     def is_on(self, part: str, otherwise: bool = False) -> bool:
@@ -55,11 +66,14 @@ class Parts:
 
     def close(self) -> None:
         self.write(Output())
-        time.sleep(_TONE_END_SECONDS)
+        if not self._mock:
+            time.sleep(_TONE_END_SECONDS)
         while self._devices:
             part, device = self._devices.popitem()
             with self._guard(part):
                 device.close()
+        if self._own_factory is not None:
+            self._own_factory.close()  # Only this frees the lines for another process.
 
     def _open(self, part: str, factory: Any, on_edge: Callable[[str, bool], None]) -> Any:
         gpio = self._pins.gpio[part]

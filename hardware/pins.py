@@ -27,6 +27,7 @@ class Pins:
     buzzer_active_low: bool = False
 
 
+NO_PINS = Pins({})
 # Outputs are on pins that are pulled down from power-on, so nothing glows or sounds during boot.
 # Buttons close to ground, and are on pins that are pulled up.
 DEFAULT_PINS = Pins(
@@ -85,7 +86,8 @@ def _decode(content: bytes) -> str:
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # Only comments can hold anything but ASCII, so the code page does not matter.
     text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    return "\n".join(text.translate(str.maketrans("\u201c\u201d\u00a0", '"" ')).splitlines())
+    lines = text.translate(str.maketrans("\u201c\u201d\u00a0", '"" ')).splitlines()
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _parse(document: dict[str, Any]) -> Pins:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from hardware import service
 from hardware.errors import HardwareError
 from hardware.frames import Source
 from hardware.sources import picamera, stills
@@ -35,7 +36,7 @@ def _any_camera(mains_hz: int) -> Source:
         try:
             return Webcam(None)
         except HardwareError as no_webcam:
-            if no_module.expected:
+            if service.is_raspberry_pi():
                 raise HardwareError(f"{no_module}; {no_webcam}") from no_module
             raise
 
