@@ -19,7 +19,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 # A program on the box that keeps no cookie.
-THE_BOX = Device("box")
+THE_BOX = Device("local")
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-Ip")
 
 
@@ -64,11 +64,10 @@ def on_the_box() -> bool:
 
 
 def current_device() -> Device:
-    if device := current_venue().access.find(current_token()):
-        return device
-    if on_the_box():
-        return THE_BOX
-    abort(401, "This device has not joined the table. Scan the table's QR code.")
+    device = current_venue().access.find(current_token())
+    if device is None and not on_the_box():
+        abort(401, "This device has not joined the table. Scan the table's QR code.")
+    return device or THE_BOX
 
 
 def current_actor() -> Actor:

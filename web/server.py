@@ -47,7 +47,7 @@ class Server:
             channel_request_lookahead=1,  # so that a waiting request learns when its page has gone
             max_request_header_size=32 * 1024,
             max_request_body_size=MAX_UPLOAD_BYTES,
-            clear_untrusted_proxy_headers=False,  # they are never believed, but show that a request was relayed
+            clear_untrusted_proxy_headers=False,  # never believed, but they show that a request was relayed
             log_socket_errors=False,
             ident="companion",
         )

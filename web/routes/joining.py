@@ -59,10 +59,11 @@ def _role_for(key: str) -> Role:
     venue, address = current_venue(), request.remote_addr or ""
     if venue.wrong_keys.spent(address):
         abort(429, TOO_MANY)
-    if role := venue.access.role_of(key):
-        return role
-    venue.wrong_keys.count(address)
-    abort(403, "That code is wrong or out of date.")
+    role = venue.access.role_of(key)
+    if role is None:
+        venue.wrong_keys.count(address)
+        abort(403, "That code is wrong or out of date.")
+    return role
 
 
 @blueprint.get("/join/<key>")

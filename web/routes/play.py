@@ -37,7 +37,7 @@ def _hold(version: int) -> None:
 
 @blueprint.get("/view")
 def view() -> dict[str, Any]:
-    """With `after`, a long poll. When every place to wait is taken, it answers at once and asks for a pause."""
+    """With `after`, a long poll. With no place left to wait, it answers at once and asks for a pause."""
     version = request.args.get("after", type=int)
     if version is None:
         return _view()

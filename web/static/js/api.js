@@ -33,7 +33,8 @@ export async function request(method, path, body, { patience, signal, as = "json
 
 async function refusal(response) {
   const body = await response.json().catch(() => null);
-  const message = response.status === 413 ? "That is too big." : `The table answered with error ${response.status}.`;
+  const message =
+    response.status === 413 ? "That is too big." : `The table answered with error ${response.status}.`;
   return new ApiError(body?.error ?? { code: "server-error", message });
 }
 
@@ -42,7 +43,10 @@ export const post = (path, body = {}, options = {}) => request("POST", path, bod
 
 /** Hand a file to the browser's downloads. */
 export function save(blob, name) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(blob),
+    download: name,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

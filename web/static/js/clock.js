@@ -1,5 +1,6 @@
 // The box's clock, as seen from here. The device's own date and time are never used.
 import { get } from "./api.js";
+import { redraw } from "./redraw.js";
 
 const SAMPLES = 4;
 // An answer cannot come from the future. One that seems to shows that this device's clock slept.
@@ -34,6 +35,7 @@ export async function syncClock() {
     // The link notices a lost connection, and syncs again when it is back.
   } finally {
     syncing = false;
+    redraw();
   }
 }
 

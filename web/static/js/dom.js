@@ -47,7 +47,8 @@ function realise(child, spare, parent) {
     return text;
   }
   const inPicture = child.tag === "svg" || parent.namespaceURI === SVG;
-  const element = old ?? (inPicture ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag));
+  const element =
+    old ?? (inPicture ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag));
   render(element, child.children);
   update(element, drawn.get(element)?.props ?? {}, child.props);
   drawn.set(element, child);
@@ -61,7 +62,9 @@ function suits(node, child) {
   if (child instanceof Node) return node === child;
   if (!(child instanceof Description)) return node.nodeType === Node.TEXT_NODE;
   const last = drawn.get(node);
-  return last?.tag === child.tag && last.props.key === child.props.key && firstClass(last) === firstClass(child);
+  return (
+    last?.tag === child.tag && last.props.key === child.props.key && firstClass(last) === firstClass(child)
+  );
 }
 
 function update(element, before, after) {

@@ -51,7 +51,10 @@ async function listen(signal, fresh) {
   if (!joined) await post("/api/join", {}, { signal });
   joined = true;
   const version = link.view?.version;
-  const view = await get(fresh ? "/api/view" : `/api/view?after=${version}`, { signal, patience: SILENCE_MS });
+  const view = await get(fresh ? "/api/view" : `/api/view?after=${version}`, {
+    signal,
+    patience: SILENCE_MS,
+  });
   if (!fresh) link.slow = Boolean(view.poll_in);
   accept(view);
   if (view.version !== version && !fresh && !link.slow) otherTabs?.postMessage(view.version);
@@ -84,7 +87,10 @@ export async function connect() {
       if (signal.aborted) continue;
       if (!error.code) reportError(error);
       lose(error);
-      await pause(link.state === "outside" ? null : RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)], signal);
+      await pause(
+        link.state === "outside" ? null : RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)],
+        signal,
+      );
     }
   }
 }

@@ -1,12 +1,12 @@
 // #/name/part/part opens screens/name.js, which is fetched only then.
 //
 // A screen's default export is called with the parts when it opens, and returns
-//   { title, draw(view), close?(), back?: "#/address", owner?: true, layout?: "wide" | "fill" | "bare" }
-// `title` and `layout` may be functions of the view. `draw` runs on every view and every redraw().
+//   { title, draw(view), close?(), back?: "#/address", owner?: true, layout?: "wide" | "fill", tools? }
+// `title`, `layout` and `tools` (for the top bar) may be functions of the view. `draw` runs on every view and every redraw().
 import { closeSheet } from "./parts/sheet.js";
 import { redraw } from "./redraw.js";
 
-const SCREENS = "aim decks history home lesson new owner packs panel replay screen settings table tools".split(" ");
+const SCREENS = "aim decks history home lesson new packs panel replay screen settings table".split(" ");
 
 export const route = { name: null, screen: null, visit: 0, failed: false };
 let asked = 0;
@@ -24,7 +24,12 @@ export async function openRoute() {
   if (visit !== asked) return;
   closeSheet();
   route.screen?.close?.();
-  Object.assign(route, { name, visit, failed: !module, screen: module?.default(...parts.map(decodeURIComponent)) });
+  Object.assign(route, {
+    name,
+    visit,
+    failed: !module,
+    screen: module?.default(...parts.map(decodeURIComponent)),
+  });
   redraw();
 }
 

@@ -4,7 +4,12 @@ import { icon } from "./icons.js";
 
 /** `kind` is "primary", "danger", "quiet", "small" or "big", or several. Other options become attributes. */
 export function button(label, onclick, { kind, icon: name, ...attributes } = {}) {
-  return h("button.button", { type: "button", class: kind, onclick, ...attributes }, name && icon(name), label);
+  return h(
+    "button.button",
+    { type: "button", class: kind, onclick, ...attributes },
+    name && icon(name),
+    label,
+  );
 }
 
 export function linkButton(label, href, { kind, icon: name, ...attributes } = {}) {
@@ -12,7 +17,11 @@ export function linkButton(label, href, { kind, icon: name, ...attributes } = {}
 }
 
 export function iconButton(name, label, onclick, attributes = {}) {
-  return h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick, ...attributes }, icon(name));
+  return h(
+    "button.icon-button",
+    { type: "button", "aria-label": label, title: label, onclick, ...attributes },
+    icon(name),
+  );
 }
 
 const described = (label, hint) => h("span.grow", h("strong", label), hint && h("small", hint));
@@ -25,7 +34,12 @@ export function listItem(name, label, hint, target, attributes = {}) {
 }
 
 export function toggle(label, hint, checked, onchange) {
-  const box = { type: "checkbox", role: "switch", checked, onchange: (event) => onchange(event.target.checked) };
+  const box = {
+    type: "checkbox",
+    role: "switch",
+    checked,
+    onchange: (event) => onchange(event.target.checked),
+  };
   return h("label.item", { key: label }, described(label, hint), h("input.switch", box));
 }
 
@@ -55,7 +69,12 @@ export function lineForm(label, action, onsubmit, attributes = {}) {
     input.focus();
     if (text && (await onsubmit(text)) === false) input.value ||= text;
   }
-  return h("form.line-form", { onsubmit: submit }, field(label, attributes), button(action, null, { type: "submit" }));
+  return h(
+    "form.line-form",
+    { onsubmit: submit },
+    field(label, attributes),
+    button(action, null, { type: "submit" }),
+  );
 }
 
 export function stepper(label, value, change, { least = -Infinity } = {}) {

@@ -33,7 +33,10 @@ export function confirm(title, text, yes, { danger = false } = {}) {
       resolve(true);
       closeSheet();
     };
-    const buttons = [button("Cancel", closeSheet), button(yes, agree, { kind: danger ? "danger" : "primary" })];
+    const buttons = [
+      button("Cancel", closeSheet),
+      button(yes, agree, { kind: danger ? "danger" : "primary" }),
+    ];
     openSheet(
       title,
       () => [h("p", text), h(".row.fill", buttons)],
@@ -50,7 +53,11 @@ onRedraw(() => {
   render(
     dialog.querySelector(".sheet"),
     h(".sheet-head", heading, iconButton("cross", "Close", closeSheet)),
-    h(".sheet-body.stack", { key: sheet.title, tabindex: 0, role: "group", "aria-labelledby": "sheet-title" }, content),
+    h(
+      ".sheet-body.stack",
+      { key: sheet.title, tabindex: 0, role: "group", "aria-labelledby": "sheet-title" },
+      content,
+    ),
   );
   if (!dialog.open) dialog.showModal();
   if (sheet.fresh) dialog.querySelector("h2").focus();

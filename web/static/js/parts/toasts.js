@@ -16,7 +16,9 @@ function draw() {
     const shown = inDialog && place !== inDialog ? [] : toasts;
     render(
       place,
-      shown.map(({ key, text, tone }) => h("p.toast", { key, class: tone }, icon(ICONS[tone] ?? "info"), text)),
+      shown.map(({ key, text, tone }) =>
+        h("p.toast", { key, class: tone }, icon(ICONS[tone] ?? "info"), text),
+      ),
     );
   }
 }

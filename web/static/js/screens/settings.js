@@ -8,8 +8,15 @@ import { loadInvite } from "../parts/invite.js";
 import { confirm, openSheet } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
 
-const SOUNDS = [["all", "All"], ["fouls", "Fouls only"], ["off", "Off"]];
-const MAINS = [[50, "50 Hz"], [60, "60 Hz"]];
+const SOUNDS = [
+  ["all", "All"],
+  ["fouls", "Fouls only"],
+  ["off", "Off"],
+];
+const MAINS = [
+  [50, "50 Hz"],
+  [60, "60 Hz"],
+];
 const DELAYS = [0, 0.5, 1, 2, 3];
 
 const change = (name) => (value) => act("change_settings", { [name]: value }, null);
@@ -37,14 +44,21 @@ async function showOwnerLink() {
 }
 
 function draw({ settings }) {
-  const delays = [...new Set([...DELAYS, settings.foul_delay])].sort((a, b) => a - b).map((s) => [s, `${s} s`]);
+  const delays = [...new Set([...DELAYS, settings.foul_delay])]
+    .sort((a, b) => a - b)
+    .map((s) => [s, `${s} s`]);
   return h(
     ".columns",
     group(
       "Games",
       listItem("cards", "Decks", "Choose, print or teach a deck", "#/decks"),
       listItem("book", "Word packs", "Your own things to draw", "#/packs"),
-      toggle("Hide the adult game", "On every device, history included", settings.hide_adult_games, change("hide_adult_games")),
+      toggle(
+        "Hide the adult game",
+        "On every device, history included",
+        settings.hide_adult_games,
+        change("hide_adult_games"),
+      ),
     ),
     group(
       "Buzzer",
@@ -54,7 +68,12 @@ function draw({ settings }) {
     group(
       "Camera",
       listItem("camera", "Aim the camera", "Live picture and advice", "#/aim"),
-      toggle("Read real dice", "A die thrown under the camera is the roll", settings.read_dice, change("read_dice")),
+      toggle(
+        "Read real dice",
+        "A die thrown under the camera is the roll",
+        settings.read_dice,
+        change("read_dice"),
+      ),
       choice("Mains frequency, against lamp flicker", MAINS, settings.mains_hz, change("mains_hz")),
       listItem("flag", "This was wrong", "Save recent pictures for a bug report", saveBundle),
     ),

@@ -1,0 +1,109 @@
+// Nobjects on a phone: roll, peek, draw, and one tap for whoever guessed.
+import { act } from "../../commands.js";
+import { h } from "../../dom.js";
+import { button, listItem } from "../../parts/controls.js";
+import { dieDoubt, typeDieButton } from "../../parts/die.js";
+import { afterGame, endGameItem, questions, tool, undoItems, undoTools } from "../../parts/game-controls.js";
+import { takeSeat } from "../../parts/players.js";
+import { closing, openSheet } from "../../parts/sheet.js";
+import { timerButtons } from "../../parts/timer.js";
+import { openTimerLength } from "../../parts/timer-length.js";
+import { openRules } from "./rules.js";
+import { secretCard } from "./secret.js";
+import { heading, instruments, lastRound, players, podium } from "./status.js";
+
+function word({ game, you }) {
+  if (!game.face) return lastRound(game);
+  if (game.boxed) return null;
+  const passed = game.options["shared-phone"];
+  if (passed || you.seat === game.next) return secretCard(game, passed);
+  if (game.players.find(({ name }) => name === game.next).seated) return null;
+  return h(
+    ".secret",
+    h("p.secret-word", `Only ${game.next} may see the word`),
+    button(`I’m ${game.next}`, () => takeSeat(game.next), { kind: "primary" }),
+  );
+}
+
+function guessers(game, drawer, pick) {
+  const others = game.players.filter(({ name }) => name !== drawer);
+  return h(
+    ".guessers",
+    { role: "group", "aria-label": "Who guessed it?" },
+    others.map(({ name }) => button(name, pick(name), { key: name, kind: "primary" })),
+  );
+}
+
+function openLateGuess() {
+  const pick = (name) => closing(() => act("guessed_late", { name }));
+  openSheet(
+    "Who got it just in time?",
+    ({ game }) => game?.may_guess_late && guessers(game, game.last_round.drawer, pick),
+  );
+}
+
+function openMore() {
+  openSheet(
+    "This game",
+    ({ game }) =>
+      game?.players &&
+      h(
+        ".list",
+        undoItems(game),
+        !game.winners && listItem("timer", "Change the timer", null, openTimerLength),
+        endGameItem(),
+      ),
+  );
+}
+
+function roundButtons(game) {
+  const prompt = h("p.prompt", { "aria-live": "polite" }, game.prompt);
+  if (game.winners) return afterGame();
+  if (game.face)
+    return [
+      prompt,
+      h("p.eyebrow.centred", "Who guessed it?"),
+      guessers(game, game.next, (name) => () => act("guessed", { name })),
+    ];
+  return [prompt, button("Roll", () => act("roll"), { kind: "primary big", icon: "die" })];
+}
+
+function round(view) {
+  const { game, die, timer } = view;
+  const typed =
+    (!game.face || die.source === "typed") &&
+    !die.unsure &&
+    typeDieButton(game.face ? "Change it" : "Real die");
+  return [
+    heading(view),
+    word(view),
+    instruments(view, typed, timerButtons(timer)),
+    (game.face || die.unsure) && dieDoubt(die),
+    game.may_guess_late && button("Someone got it just in time", openLateGuess, { kind: "small" }),
+  ];
+}
+
+export const phone = () => (view) => {
+  const { game } = view;
+  return h(
+    ".arena",
+    players(view),
+    h(
+      "section.spotlight",
+      { "aria-label": "This round" },
+      game.winners ? [podium(game), lastRound(game)] : round(view),
+    ),
+    h(".calls", questions(game)),
+    h(
+      ".dock",
+      roundButtons(game),
+      h(
+        ".tools",
+        undoTools(game),
+        game.face && !game.winners && tool("flag", "Give up", () => act("give_up"), { key: "give up" }),
+        tool("book", "Rules", openRules, { key: "rules" }),
+        tool("settings", "More", openMore, { key: "more" }),
+      ),
+    ),
+  );
+};

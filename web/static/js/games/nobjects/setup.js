@@ -1,0 +1,44 @@
+import { h } from "../../dom.js";
+import { button, choice } from "../../parts/controls.js";
+import { openRules } from "./rules.js";
+
+const LENGTHS = [
+  [0, "None"],
+  [30, "30 s"],
+  [45, "45 s"],
+  [60, "60 s"],
+  [90, "90 s"],
+  [120, "2 min"],
+];
+
+export const defaults = () => ({ boxed: false, seconds: 60, "shared-phone": false });
+
+export function draw(options, set) {
+  return [
+    h("h2", "How?"),
+    h(
+      ".list",
+      choice(
+        "The words come from",
+        [
+          [false, "The companion"],
+          [true, "Our boxed cards"],
+        ],
+        options.boxed,
+        set("boxed"),
+      ),
+      !options.boxed &&
+        choice(
+          "The drawer reads theirs on",
+          [
+            [false, "Their own phone"],
+            [true, "One shared phone"],
+          ],
+          options["shared-phone"],
+          set("shared-phone"),
+        ),
+      choice("Timer", LENGTHS, options.seconds, set("seconds")),
+    ),
+    h(".row", button("Drawing rules", openRules, { kind: "quiet", icon: "book" })),
+  ];
+}

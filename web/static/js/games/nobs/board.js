@@ -1,0 +1,153 @@
+// The board, drawn from the deck's pictures, with open connectors and faulty edges marked.
+import { h } from "../../dom.js";
+import { iconButton } from "../../parts/controls.js";
+import { icon } from "../../parts/icons.js";
+import { redraw } from "../../redraw.js";
+import { count } from "../../words.js";
+import { at, keyOf, layOut, nameOf, nextAlong, STEPS, TROUBLE } from "./cells.js";
+import { SIDES } from "./deck.js";
+import { symbol } from "./symbols.js";
+import { Viewport } from "./viewport.js";
+
+// A cell's width in board.css, before zooming.
+const UNIT = 100;
+const ZOOM_STEP = 1.35;
+const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+
+const position = ([column, row]) => ({ left: `${column * UNIT}px`, top: `${row * UNIT}px` });
+
+function contents({ card, state, edges }, deck) {
+  if (!card) return edges?.map(symbol) ?? icon("plus");
+  return [deck.picture(card), TROUBLE[state] && h("span.flag", icon(TROUBLE[state].icon))];
+}
+
+function faultMark({ cell, side }) {
+  if (!cell || side === null) return null;
+  return h(
+    ".fault",
+    {
+      key: `${cell} ${side}`,
+      class: SIDES[side],
+      style: position(cell),
+      role: "img",
+      "aria-label": `Fault at the ${SIDES[side]} edge`,
+    },
+    h("span.fault-bar", h("span", icon("cross"))),
+  );
+}
+
+export class Board {
+  #viewport;
+  #restingMode;
+  #focus = null;
+  #action = null;
+
+  /** `mode` is how it frames the game until someone moves it: "action" or "whole". */
+  constructor(mode) {
+    this.#viewport = new Viewport(mode);
+    this.#restingMode = mode;
+  }
+
+  /** `extras` are `layOut`'s options, more `faults` to mark, `onCell(cell)`, and an `overlay`. */
+  draw(game, deck, extras = {}) {
+    const entries = layOut(game, extras);
+    const faults = [...(game.pending ?? []), game.verdict, extras].flatMap((source) => source?.faults ?? []);
+    this.#frame(entries);
+    const stop =
+      entries.find(at(this.#focus ?? [])) ?? entries.find(({ state }) => state === "last") ?? entries[0];
+    const viewport = this.#viewport;
+    const label = `Board: ${count(game.board.length, "card")}`;
+    return h(
+      "section.board",
+      { "aria-label": label },
+      h(
+        ".felt",
+        {
+          ref: (element) => viewport.attach(element),
+          onclick: (event) => this.#click(event, entries, extras.onCell),
+          onkeydown: (event) => this.#key(event, entries),
+          // Focusing a cell that is out of view must move the camera, not scroll the felt.
+          onscroll: ({ target }) => target.scrollTo(0, 0),
+        },
+        viewport.width > 0 &&
+          h(
+            ".world",
+            { class: !viewport.moving && "gliding", style: { transform: viewport.transform(UNIT) } },
+            entries.map((entry) => this.#cell(entry, deck, extras.onCell, entry === stop)),
+            [...new Map(faults.map((fault) => [`${fault.cell} ${fault.side}`, fault])).values()].map(
+              faultMark,
+            ),
+          ),
+      ),
+      extras.overlay,
+      this.#zoomButtons(),
+    );
+  }
+
+  #frame(entries) {
+    const urgent = ["preview", "foul", "disputed", "unsure", "askew", "spot"];
+    const find = (states) =>
+      states.map((wanted) => entries.find(({ state }) => state === wanted)).find(Boolean);
+    const action = find(urgent);
+    // Something new that needs looking at takes the view back from whoever moved it.
+    const news = action && action.state !== "preview" ? `${action.state} ${action.cell}` : null;
+    if (news && news !== this.#action && this.#viewport.mode === "manual")
+      this.#viewport.mode = this.#restingMode;
+    this.#action = news;
+    const cells = entries.filter(({ state }) => state !== "free").map(({ cell }) => cell);
+    this.#viewport.frame(cells, (action ?? find(["last"]) ?? entries[0]).cell);
+  }
+
+  #cell(entry, deck, tappable, isStop) {
+    const key = keyOf(entry.cell);
+    const shared = {
+      key,
+      class: entry.state,
+      style: position(entry.cell),
+      "data-cell": key,
+      "aria-label": nameOf(entry, deck),
+    };
+    if (!tappable) return h("div.cell", { ...shared, role: "img" }, contents(entry, deck));
+    const onfocus = ({ target }) => {
+      this.#focus = entry.cell;
+      if (target.matches(":focus-visible")) this.#viewport.show(entry.cell);
+      redraw();
+    };
+    return h(
+      "button.cell",
+      { ...shared, type: "button", tabindex: isStop ? 0 : -1, onfocus },
+      contents(entry, deck),
+    );
+  }
+
+  #click(event, entries, onCell) {
+    if (this.#viewport.wasDrag(event)) return;
+    const key = event.target.closest(".cell")?.dataset.cell;
+    onCell?.(entries.find(({ cell }) => keyOf(cell) === key)?.cell ?? this.#viewport.cellAt(event));
+  }
+
+  #key(event, entries) {
+    const zoom = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
+    if (zoom && !event.ctrlKey && !event.metaKey) this.#viewport.zoom(zoom);
+    const step = STEPS[ARROWS.indexOf(event.key)];
+    if (!step || !this.#focus) return;
+    event.preventDefault();
+    const next = nextAlong(entries, this.#focus, step);
+    if (next)
+      event.currentTarget.querySelector(`[data-cell="${keyOf(next.cell)}"]`).focus({ preventScroll: true });
+  }
+
+  #zoomButtons() {
+    const viewport = this.#viewport;
+    const fit = () => {
+      viewport.mode = viewport.mode === "whole" ? this.#restingMode : "whole";
+      redraw();
+    };
+    return h(
+      ".zoom",
+      iconButton("minus", "Zoom out", () => viewport.zoom(1 / ZOOM_STEP)),
+      iconButton("plus", "Zoom in", () => viewport.zoom(ZOOM_STEP)),
+      iconButton("fit", "Show the whole board", fit),
+    );
+  }
+}

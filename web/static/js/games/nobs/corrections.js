@@ -1,0 +1,200 @@
+// Putting the record right: every correction is a tap or two away.
+import { act } from "../../commands.js";
+import { h } from "../../dom.js";
+import { link } from "../../link.js";
+import { button, listItem, note, stepper, toggle } from "../../parts/controls.js";
+import { saveBundle } from "../../parts/bundle.js";
+import { actIfSure, endGameItem, undoItems } from "../../parts/game-controls.js";
+import { closeSheet, closing, openSheet } from "../../parts/sheet.js";
+import { redraw } from "../../redraw.js";
+import { at } from "./cells.js";
+import { currentDeck } from "./deck.js";
+import { openPicker } from "./picker.js";
+import { openRules } from "./rules.js";
+
+const ROTATIONS = [0, 90, 180, 270];
+
+const fix = (name, label, hint, ...order) =>
+  listItem(
+    name,
+    label,
+    hint,
+    closing(() => act(...order)),
+  );
+
+/** The ways round that a card can lie, leaving out those with the same edges as an earlier one. */
+function waysRound(deck, id, cell, remember) {
+  const edges = (rotation) => deck.edges({ id, rotation }).join();
+  // A picture to be remembered must be the right way up, even where the rules could not tell.
+  const distinct = ROTATIONS.filter(
+    (rotation) => remember || ROTATIONS.find((other) => edges(other) === edges(rotation)) === rotation,
+  );
+  const way = (rotation) =>
+    h(
+      "button.pick",
+      {
+        type: "button",
+        "aria-label": deck.describe({ id, rotation }),
+        onclick: closing(() => act("correct_card", { cell, id, rotation, remember })),
+      },
+      deck.picture({ id, rotation }),
+    );
+  return h(".picks.ways", distinct.map(way));
+}
+
+function askWayRound(id, cell) {
+  let remember = false;
+  const setRemember = (on) => {
+    remember = on;
+    redraw();
+  };
+  openSheet(
+    "Which way round does it lie?",
+    ({ game, you }) =>
+      game?.deck && [
+        you.owner &&
+          game.camera &&
+          h(
+            ".list",
+            toggle(
+              "Remember how it looks",
+              "The camera will know this card next time",
+              remember,
+              setRemember,
+            ),
+          ),
+        waysRound(currentDeck(game), id, cell, remember),
+      ],
+  );
+}
+
+export function nameCard(cell) {
+  openPicker("Which card is it really?", (id) => askWayRound(id, cell), { played: true });
+}
+
+function pendingItems({ cell, state }) {
+  return [
+    state === "foul" && fix("people", "Let it stand", "The table votes to allow it", "accept_foul", { cell }),
+    fix("eye", "It isn’t a move", "Ignore whatever lies there", "ignore_card", { cell }),
+  ];
+}
+
+function dispute({ seen }, deck) {
+  return [
+    note(
+      "warn",
+      seen ? `The camera now sees: ${deck.describe(seen)}.` : "The camera no longer sees this card.",
+    ),
+    h(
+      ".row.fill",
+      button("I’ll put it back", closeSheet),
+      button(
+        "Take the table as it is",
+        closing(() => act("take_table")),
+      ),
+    ),
+  ];
+}
+
+export function openCard(cell) {
+  openSheet("This card", ({ game }) => {
+    const pending = game?.pending?.find(at(cell));
+    const disputed = game?.disputed?.find(at(cell));
+    const card = pending ?? game?.board?.find(at(cell));
+    if (!card) return null;
+    const deck = currentDeck(game);
+    return [
+      h(".close-up", deck.picture(card), h("strong", deck.describe(card))),
+      pending?.faults.map(({ text }) => note("foul", text)),
+      disputed && dispute(disputed, deck),
+      h(
+        ".list",
+        listItem("pencil", card.id ? "It’s a different card" : "Say which card it is", null, () =>
+          nameCard(cell),
+        ),
+        card.id && listItem("turn", "It lies another way round", null, () => askWayRound(card.id, cell)),
+        pending && pendingItems(pending),
+      ),
+    ];
+  });
+}
+
+export function playerCorrections({ name, hand, out }, game) {
+  const resize = (by) => act("set_hand", { name, size: hand + by });
+  return [
+    !out && game.next && game.next !== name && fix("play", `It’s ${name}’s turn`, null, "set_turn", { name }),
+    h(".item", h("strong.grow", "Cards in hand"), stepper(`${name}’s cards`, hand, resize, { least: 0 })),
+  ];
+}
+
+function openEarlierDraw() {
+  const before = ({ index, text }) => fix("plus", `Before: ${text}`, null, "missed_draw", { before: index });
+  openSheet(
+    "When was the draw missed?",
+    ({ game }) => game?.moves && h(".list", game.moves.map(before).reverse()),
+  );
+}
+
+export const callStalemate = () =>
+  actIfSure(
+    "call_stalemate",
+    "Call a stalemate?",
+    "Only if nobody holds a card that fits. The fewest cards win.",
+    "Call it",
+  );
+
+export function openCorrections(playByTap) {
+  openSheet("Put it right", ({ game, you }) => {
+    if (!game?.board) return null;
+    const counting = !game.solo && game.moves.length > 0;
+    return [
+      h(
+        "p.muted",
+        game.solo
+          ? "Tap a card on the board to change it."
+          : "Tap a card on the board to change it, or a player to set their turn or hand.",
+      ),
+      h(
+        ".list",
+        counting &&
+          fix("cards", "Someone forgot “Can’t play”", "Adds their draw before the last card", "missed_draw"),
+        counting && listItem("history", "…earlier than that", null, openEarlierDraw),
+        undoItems(game),
+        game.camera && listItem("plus", "Tap in a card", "One that the camera can’t see", playByTap),
+        game.disputed.length > 0 && fix("camera", "Take the table as it is", null, "take_table"),
+        game.may_call_stalemate && listItem("pause", "Call a stalemate", null, callStalemate),
+        game.camera &&
+          you.owner &&
+          listItem("alert", "This was wrong", "Save pictures for a bug report", saveBundle),
+        listItem("book", "How to play", null, openRules),
+        endGameItem(),
+      ),
+    ];
+  });
+}
+
+export function cannotPlay() {
+  const { game, revision } = link.view;
+  const stuck =
+    game.options["draw-until-head"] &&
+    game.pile > 0 &&
+    game.players.find(({ name }) => name === game.next)?.hand === 1;
+  if (!stuck) return act("cannot_play");
+  let drew = 1;
+  const change = (by) => {
+    drew = Math.min(game.pile, drew + by);
+    redraw();
+  };
+  return openSheet("Pick up until a head comes", () => [
+    h(
+      ".item",
+      h("strong.grow", "How many did it take?"),
+      stepper("Cards picked up", drew, change, { least: 1 }),
+    ),
+    button(
+      "Done",
+      closing(() => act("cannot_play", { drew }, revision)),
+      { kind: "primary big" },
+    ),
+  ]);
+}

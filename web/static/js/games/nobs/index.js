@@ -1,0 +1,8 @@
+import { loadStyles } from "../../styles.js";
+
+export { phone } from "./phone.js";
+export { replay } from "./replay.js";
+export { screen } from "./screen.js";
+export * as setup from "./setup.js";
+
+await Promise.all([loadStyles("board"), loadStyles("nobs")]);

@@ -1,0 +1,94 @@
+// Nobs on a phone: the board, the referee's call, and the buttons that matter now.
+import { secondsLeft } from "../../clock.js";
+import { act, turnJustPassed } from "../../commands.js";
+import { h } from "../../dom.js";
+import { button } from "../../parts/controls.js";
+import { afterGame, questions, tool, undoTools } from "../../parts/game-controls.js";
+import { lamps } from "../../parts/panel.js";
+import { minutes } from "../../parts/timer.js";
+import { Board } from "./board.js";
+import { at } from "./cells.js";
+import { cannotPlay, nameCard, openCard, openCorrections, playerCorrections } from "./corrections.js";
+import { currentDeck } from "./deck.js";
+import { Hand } from "./hand.js";
+import { pile, players, tasks, verdict } from "./status.js";
+
+function mainButtons(game, hand) {
+  if (game.winners) return afterGame();
+  if (game.paused)
+    return button("Resume", () => act("pause", { paused: false }), { kind: "primary big", icon: "play" });
+  const pass = () => turnJustPassed() || cannotPlay();
+  const passing = {
+    key: "pass",
+    kind: game.camera ? "primary big" : "big",
+    "aria-disabled": turnJustPassed(),
+  };
+  return h(
+    ".row.fill",
+    game.next && button("Can’t play", pass, passing),
+    !game.camera && button("Play a card", () => hand.pickCard(), { key: "play", kind: "primary big" }),
+  );
+}
+
+function dock({ game, you, timer }, hand) {
+  const yours = you.seat !== null && game.next === you.seat;
+  const playing = !game.winners;
+  return [
+    playing &&
+      h(
+        "p.prompt",
+        { "aria-live": "polite" },
+        yours && h("span.badge.yours", "Your turn"),
+        game.prompt,
+        timer.state === "running" &&
+          h("span.badge", { role: "timer", "aria-live": "off" }, minutes(Math.ceil(secondsLeft(timer)))),
+      ),
+    mainButtons(game, hand),
+    h(
+      ".tools",
+      undoTools(game),
+      playing && tool("bulb", "Hint", () => hand.askForHints(), { key: "hint" }),
+      playing &&
+        game.camera &&
+        !game.paused &&
+        tool("pause", "Pause", () => act("pause", { paused: true }), { key: "pause" }),
+      tool("pencil", "Fix", () => openCorrections(() => hand.pickCard()), { key: "fix" }),
+    ),
+  ];
+}
+
+/** A card in doubt may be none of the readings on offer. */
+function otherCard({ cell }, game) {
+  const doubted = cell && game.pending.find(at(cell))?.state === "unsure";
+  return doubted && button("Another card", () => nameCard(cell), { kind: "small" });
+}
+
+export function phone() {
+  const board = new Board("action");
+  const hand = new Hand();
+  return (view) => {
+    const { game, panel } = view;
+    const deck = currentDeck(game);
+    hand.follow(view);
+    const onCell = (cell) => {
+      if ([...game.board, ...game.pending].some(at(cell))) openCard(cell);
+      else if (!game.winners) hand.tapCell(cell);
+    };
+    const overlay = [pile(game), game.camera && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
+    return h(
+      ".arena",
+      players(view, playerCorrections),
+      board.draw(game, deck, { ...hand.onBoard, onCell, overlay }),
+      h(
+        ".calls",
+        verdict(game, hand.refusal),
+        questions(game, {
+          picture: (card) => deck.picture(card),
+          more: (question) => otherCard(question, game),
+        }),
+        tasks(game),
+      ),
+      h(".dock", hand.busy ? hand.dock(deck) : dock(view, hand)),
+    );
+  };
+}

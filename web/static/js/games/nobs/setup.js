@@ -1,0 +1,54 @@
+import { h } from "../../dom.js";
+import { button, choice, note, toggle } from "../../parts/controls.js";
+import { openRules } from "./rules.js";
+
+const HOUSE_RULES = [
+  ["blue-balls", "Blue balls", "Play on after the first player is out"],
+  ["play-out-the-pile", "Play out the pile", "No calling a stalemate while the pile lasts"],
+  ["balls-may-join", "Balls may join", "Balls can also go on an open connector"],
+  ["draw-until-head", "Draw until a head", "Stuck on your last card? Keep picking up"],
+];
+const TURN_LIMITS = [
+  [0, "None"],
+  [15, "15 s"],
+  [30, "30 s"],
+  [60, "60 s"],
+];
+
+export const defaults = ({ camera }) => ({ camera: camera.state === "ok" || camera.state === "starting" });
+
+export function draw(options, set, { camera }, startWithoutPlayers) {
+  const hasCamera = camera.state !== "none";
+  return [
+    h("h2", "How?"),
+    hasCamera
+      ? h(
+          ".list",
+          choice(
+            "Cards are played",
+            [
+              [true, "Under the camera"],
+              [false, "By tapping"],
+            ],
+            options.camera,
+            set("camera"),
+          ),
+        )
+      : note("info", "There is no camera, so you tap in each card you lay."),
+    h(
+      "details.list",
+      h("summary.item", h("strong.grow", "House rules")),
+      HOUSE_RULES.map(([name, label, hint]) => toggle(label, hint, options[name], set(name))),
+      choice("Time for a turn", TURN_LIMITS, options["turn-seconds"] ?? 0, set("turn-seconds")),
+    ),
+    h(
+      ".row",
+      button("How to play", openRules, { kind: "quiet", icon: "book" }),
+      button(
+        "Just check our cards",
+        () => startWithoutPlayers({ camera: options.camera, "balls-may-join": options["balls-may-join"] }),
+        { kind: "quiet", icon: "eye" },
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,42 @@
+// Something fetched for a screen: a placeholder while it comes, and a way to try again if it does not.
+import { h } from "./dom.js";
+import { button, emptyState } from "./parts/controls.js";
+import { redraw } from "./redraw.js";
+
+export class Loading {
+  value = null;
+  #error = null;
+  #fetch;
+  #key;
+  #asked = 0;
+
+  constructor(fetch) {
+    this.#fetch = fetch;
+  }
+
+  async reload() {
+    const asked = ++this.#asked;
+    const outcome = await this.#fetch().then(
+      (value) => [value, null],
+      (error) => [null, error],
+    );
+    if (asked === this.#asked) [this.value, this.#error] = outcome;
+    redraw();
+  }
+
+  /** The value, or null until it is here. It is fetched afresh whenever `key` differs from the last. */
+  for(key) {
+    if (key !== this.#key || !this.#asked) {
+      [this.#key, this.value, this.#error] = [key, null, null];
+      this.reload();
+    }
+    return this.value;
+  }
+
+  draw(key, content) {
+    if (this.for(key)) return content(this.value);
+    if (!this.#error) return h("p.loading", { role: "status" }, "Loading…");
+    const retry = button("Try again", () => this.reload());
+    return emptyState("alert", "That didn’t load", this.#error.message, retry);
+  }
+}

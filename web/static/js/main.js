@@ -1,0 +1,80 @@
+// The frame around every screen: the top bar, standing warnings, and the state of the link.
+import { h, render } from "./dom.js";
+import { connect, link } from "./link.js";
+import { button, emptyState, iconButton, linkButton, note } from "./parts/controls.js";
+import { icon } from "./parts/icons.js";
+import { ownerDoor, tableDoor } from "./parts/doors.js";
+import { openMenu } from "./parts/menu.js";
+import { referee } from "./parts/referee.js";
+import "./reactions.js";
+import { onRedraw } from "./redraw.js";
+import { openRoute, route } from "./router.js";
+
+const NAME = "Tabletop Companion";
+const app = document.querySelector(".app");
+let shownVisit = 0;
+
+const resolve = (value) => (typeof value === "function" ? value(link.view) : value);
+const front = (draw) => ({ title: NAME, draw });
+
+function currentScreen() {
+  if (link.state === "outside") return front(tableDoor);
+  if (!link.view || !route.name)
+    return front(() => h(".hero", referee("asleep"), h("p.muted", "Setting the table…")));
+  if (route.failed) {
+    const reload = button("Try again", () => location.reload(), { kind: "primary" });
+    return front(() =>
+      emptyState("alert", "This screen didn’t load", "The connection may have dropped.", reload),
+    );
+  }
+  if (route.screen.owner && !link.view.you.owner) return { title: route.screen.title, draw: ownerDoor };
+  return route.screen;
+}
+
+function topBar(screen, title) {
+  const inside = link.view && route.name !== "table";
+  const back = { href: screen.back ?? "#/", "aria-label": "Back" };
+  return h(
+    "header.bar",
+    inside ? h("a.icon-button", back, icon("back")) : h("span.logo", referee("happy")),
+    h("h1", { tabindex: -1 }, title),
+    link.view && [resolve(screen.tools), iconButton("menu", "Menu", openMenu)],
+  );
+}
+
+function connection() {
+  const lost = link.state === "lost" && h("p.lost", icon("alert"), "Connection lost. Reconnecting…");
+  return h(".connection", { role: "alert" }, lost);
+}
+
+function warnings({ warnings: standing, camera, mode, game, you }) {
+  const blind = camera.state === "failed" && mode === "game" && game?.camera;
+  const mend = blind && you.owner && linkButton("Check", "#/aim", { kind: "small" });
+  return [
+    standing.map((text) => note("warn", text)),
+    blind &&
+      !standing.includes(camera.message) &&
+      note("warn", h(".row", h("span.grow", camera.message), mend)),
+  ];
+}
+
+onRedraw(() => {
+  const screen = currentScreen();
+  const title = resolve(screen.title);
+  document.title = title === NAME ? NAME : `${title} · ${NAME}`;
+  app.dataset.layout = resolve(screen.layout) ?? "narrow";
+  render(
+    app,
+    connection(),
+    topBar(screen, title),
+    h("main", { key: route.visit }, link.view && warnings(link.view), screen.draw(link.view)),
+  );
+  if (shownVisit && shownVisit !== route.visit) {
+    window.scrollTo(0, 0);
+    app.querySelector("h1").focus();
+  }
+  shownVisit = route.visit;
+});
+
+openRoute();
+connect();

@@ -1,0 +1,109 @@
+// What a device sees when it is not let in: to the table, or to the owner's screens.
+import { get, post } from "../api.js";
+import { h } from "../dom.js";
+import { refresh } from "../link.js";
+import { redraw, sleep } from "../redraw.js";
+import { go } from "../router.js";
+import { button, lineForm, note } from "./controls.js";
+import { referee } from "./referee.js";
+
+const ASK_EVERY_MS = 500;
+const OUTCOMES = {
+  crowded: "Another device was waiting too, so the box let neither in. Try again, one at a time.",
+  no: "The time ran out before the buttons were held.",
+};
+
+// The box answers a good link with a redirect, so this address means that it refused one.
+const badLink = location.pathname.startsWith("/join/");
+let codeProblem = badLink
+  ? "That link is out of date, or has been tried too often. Scan the code again."
+  : null;
+let ownerProblem = null;
+let secondsToWait = null;
+if (badLink) history.replaceState(null, "", `/${location.hash}`);
+
+async function joinWith(key) {
+  codeProblem = await post("/api/join", { key }).then(refresh, (error) => error.message);
+  redraw();
+  return !codeProblem;
+}
+
+async function waitForGesture() {
+  try {
+    let standing = await post("/api/owner-request");
+    while (standing.state === "waiting") {
+      secondsToWait = Math.ceil(standing.seconds);
+      redraw();
+      await sleep(ASK_EVERY_MS);
+      standing = await get("/api/owner-request");
+    }
+    ownerProblem = OUTCOMES[standing.state];
+    if (standing.state === "owner" && !location.hash) go("#/settings");
+    refresh();
+  } catch (error) {
+    ownerProblem = error.message;
+  }
+  secondsToWait = null;
+  redraw();
+}
+
+function waitingRoom() {
+  return h(
+    ".hero",
+    referee("unsure"),
+    h("h2", "Now go to the box"),
+    h(
+      "p",
+      { role: "status" },
+      "Hold ",
+      h("b", "Timer"),
+      " and ",
+      h("b", "Cannot play"),
+      " together for three seconds.",
+    ),
+    h(".gesture", { "aria-hidden": true }, h("span", "Timer"), "+", h("span", "Cannot play")),
+    h("p.countdown", { role: "timer" }, `${secondsToWait} s left`),
+  );
+}
+
+const problem = (text) => h("div", { role: "alert", class: !text && "unseen" }, text && note("warn", text));
+
+export function tableDoor() {
+  if (secondsToWait !== null) return waitingRoom();
+  return [
+    h(
+      ".hero",
+      referee(codeProblem ? "unsure" : "happy"),
+      h("h2", "Only for people at the table"),
+      h("p.muted", "Scan the QR code on the big screen, or on the phone of anyone who is already in."),
+    ),
+    h(
+      ".card.stack",
+      lineForm("Or type the table’s code", "Join", joinWith, {
+        placeholder: "abcd-efgh",
+        autocapitalize: "none",
+        spellcheck: "false",
+      }),
+      problem(codeProblem),
+    ),
+    problem(ownerProblem),
+    button("This box is mine", waitForGesture, { kind: "quiet", icon: "key" }),
+  ];
+}
+
+export function ownerDoor() {
+  if (secondsToWait !== null) return waitingRoom();
+  return [
+    h(
+      ".hero",
+      referee("unsure"),
+      h("h2", "This part is the owner’s"),
+      h(
+        "p.muted",
+        "Open the owner’s link, which is printed when the companion starts, or prove it with the box’s buttons.",
+      ),
+    ),
+    problem(ownerProblem),
+    button("This box is mine", waitForGesture, { kind: "primary big", icon: "key" }),
+  ];
+}

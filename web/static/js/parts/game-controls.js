@@ -1,0 +1,95 @@
+// What every game has: questions, undo and redo, the result, and a way out.
+import { act } from "../commands.js";
+import { h } from "../dom.js";
+import { link } from "../link.js";
+import { victory } from "../words.js";
+import { button, linkButton, listItem } from "./controls.js";
+import { icon } from "./icons.js";
+import { closing, confirm, openSheet } from "./sheet.js";
+
+/** `picture(card)` draws the card that a choice stands for. `more(question)` adds choices of the page's own. */
+export function questions(game, { picture, more } = {}) {
+  const option = (choice) =>
+    button(
+      [choice.card && picture?.(choice.card), choice.label],
+      () => act(choice.command, choice.arguments),
+      {
+        kind: choice.card ? "small pictured" : "small",
+      },
+    );
+  const question = (asked) =>
+    h(
+      ".question",
+      { key: asked.id, role: "group", "aria-label": asked.text },
+      h("p", icon("question"), asked.text),
+      h(".row.fill", asked.choices.map(option), more?.(asked)),
+    );
+  return h(".questions", { "aria-live": "polite" }, game.questions.map(question));
+}
+
+export function tool(name, label, onclick, attributes = {}) {
+  return h("button.tool", { type: "button", onclick, ...attributes }, icon(name), label);
+}
+
+export const undoTools = ({ undo, redo }) => [
+  tool("undo", "Undo", () => act("undo"), { key: "undo", disabled: !undo, title: undo }),
+  redo && tool("redo", "Redo", () => act("redo"), { key: "redo", title: redo }),
+];
+
+/** The table can move on while someone reads the question, and their answer is then refused as stale. */
+export async function actIfSure(name, ...question) {
+  const { revision } = link.view;
+  if (await confirm(...question)) await act(name, {}, revision);
+}
+
+export const undoItems = ({ undo, redo }) => [
+  undo &&
+    listItem(
+      "undo",
+      "Undo",
+      undo,
+      closing(() => act("undo")),
+    ),
+  redo &&
+    listItem(
+      "redo",
+      "Redo",
+      redo,
+      closing(() => act("redo")),
+    ),
+];
+
+export function endGameItem() {
+  const end = () =>
+    actIfSure("end_game", "End this game?", "It stops for everyone, with no winner.", "End game", {
+      danger: true,
+    });
+  return listItem("flag", "End the game", null, end);
+}
+
+export function result({ winners }, detail) {
+  return h(
+    ".result",
+    { role: "status" },
+    icon("trophy"),
+    h(".grow", h("h2", victory(winners)), detail && h("p", detail)),
+  );
+}
+
+export function afterGame() {
+  return h(
+    ".row.fill",
+    linkButton("Other games", "#/home", { kind: "big" }),
+    button("Rematch", () => act("rematch"), { kind: "primary big", icon: "turn" }),
+  );
+}
+
+/** `rules` is a list of [heading, sentence]. */
+export function showRules(title, rules) {
+  openSheet(title, () =>
+    h(
+      "ol.rules",
+      rules.map(([heading, text]) => h("li", h("strong", heading), text)),
+    ),
+  );
+}

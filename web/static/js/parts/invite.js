@@ -1,0 +1,43 @@
+// The way in for the next device: the table's link as a QR code, and as an address and a code to type.
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { link } from "../link.js";
+import { Loading } from "../loading.js";
+import { openSheet } from "./sheet.js";
+
+// A shared screen stays open for hours, in which the box's address or the code may change.
+const RECHECK_MS = 30_000;
+
+export const loadInvite = () => get("/api/invite");
+const invite = new Loading(loadInvite);
+let checked = 0;
+
+export function inviteCard() {
+  if (invite.value && performance.now() - checked > RECHECK_MS) invite.reload();
+  if (!invite.value || performance.now() - checked > RECHECK_MS) checked = performance.now();
+  return invite.draw(link.state, ({ address, table, code }) =>
+    h(
+      ".invite",
+      h("img", {
+        src: `/api/invite.svg?for=${encodeURIComponent(table)}`,
+        alt: "QR code for joining this table",
+      }),
+      h(
+        ".invite-words",
+        h("strong", "Scan to join"),
+        h("small", "or open"),
+        h("span.address", address.replace(/^http:\/\/|\/$/g, "")),
+        h("small", "and type"),
+        h("span.address", code.replace(/^.{4}/, "$&-")),
+      ),
+    ),
+  );
+}
+
+export function openInvite() {
+  invite.reload();
+  openSheet("Invite the table", () => [
+    inviteCard(),
+    h("p.muted.centred", "Same Wi-Fi. No app, no account."),
+  ]);
+}

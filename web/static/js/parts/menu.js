@@ -1,0 +1,45 @@
+import { h } from "../dom.js";
+import { link } from "../link.js";
+import { prefer, preferences } from "../preferences.js";
+import { go } from "../router.js";
+import { choice, listItem, note, toggle } from "./controls.js";
+import { setAdult } from "./gate.js";
+import { openInvite } from "./invite.js";
+import { closing, openSheet } from "./sheet.js";
+
+const THEMES = [
+  ["auto", "Automatic"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+const place = (name, label, hint, address) =>
+  listItem(
+    name,
+    label,
+    hint,
+    closing(() => go(address)),
+  );
+
+export function openMenu() {
+  openSheet("Menu", ({ you, games }) => [
+    link.slow && note("info", "Many pages are open, so this one may lag by a second."),
+    h(
+      "nav.list",
+      { "aria-label": "Screens" },
+      place("home", "Games", null, "#/home"),
+      listItem("qr", "Invite", null, openInvite),
+      place("screen", "Big screen", "For a TV or tablet that everyone can see", "#/screen"),
+      place("history", "History", null, "#/history"),
+      place("chip", "The box’s lights and buttons", null, "#/panel"),
+      place("settings", "Settings", you.owner ? null : "For the owner", "#/settings"),
+    ),
+    h("h3.eyebrow", "On this device"),
+    h(
+      ".list",
+      choice("Look", THEMES, preferences.theme, (theme) => prefer("theme", theme)),
+      toggle("Sound", null, preferences.sound === "on", (on) => prefer("sound", on ? "on" : "off")),
+      you.adult && games.some((game) => game.adult) && toggle("Show the adult game", null, true, setAdult),
+    ),
+  ]);
+}

@@ -1,0 +1,41 @@
+// The box's own lights and buttons, as read back from its pins.
+import { act } from "../commands.js";
+import { h } from "../dom.js";
+import { pips } from "./die.js";
+import { icon } from "./icons.js";
+
+const LAMPS = [
+  ["green", "Legal", "check"],
+  ["amber", "Unsure", "question"],
+  ["red", "Foul", "cross"],
+  ["buzzer", "Buzzer", "sound"],
+];
+const BUTTONS = [
+  ["roll", "Roll"],
+  ["timer", "Timer"],
+  ["cannot_play", "Cannot play"],
+  ["undo", "Undo"],
+];
+
+export function lamps(panel) {
+  const lamp = ([name, label, symbol]) =>
+    h(
+      "li.lamp",
+      { class: [name, panel[name] && "on"] },
+      h("span.bulb", icon(symbol)),
+      h("span.lamp-label", label),
+      h("span.unseen", panel[name] ? " on" : " off"),
+    );
+  return h("ul.lamps", { "aria-label": "The box’s lights" }, LAMPS.map(lamp));
+}
+
+export function wholePanel(panel) {
+  const key = ([name, label]) =>
+    h("button.box-key", { type: "button", onclick: () => act("press", { button: name }) }, h("i"), label);
+  return h(
+    ".box",
+    lamps(panel),
+    pips(panel.pips, `Die lights: ${panel.pips.filter(Boolean).length} lit`),
+    h(".box-keys", BUTTONS.map(key)),
+  );
+}

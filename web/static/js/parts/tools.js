@@ -1,0 +1,90 @@
+// The die, timer and score sheet on their own, for any other game.
+import { act } from "../commands.js";
+import { h } from "../dom.js";
+import { button, iconButton, lineForm, stepper } from "./controls.js";
+import { dieDoubt, thrownDice, typeDieButton } from "./die.js";
+import { actIfSure } from "./game-controls.js";
+import { inviteCard } from "./invite.js";
+import { avatar } from "./players.js";
+import { closeSheet, closing, openSheet } from "./sheet.js";
+import { timerButtons, timerDial } from "./timer.js";
+import { openTimerLength } from "./timer-length.js";
+
+const total = ({ faces }) =>
+  faces.length > 1 && h("p.total", `Total ${faces.reduce((sum, face) => sum + face)}`);
+const panel = (title, ...content) => h("section.card.stack.tool-card", h("h2.eyebrow", title), content);
+
+function editScore(name) {
+  const add = async (text) => (await act("sheet_score", { name, by: Number(text) })) && closeSheet();
+  openSheet(name, () => [
+    lineForm("Points to add (or, with a minus, to take away)", "Add", add, { type: "number", step: 1 }),
+    button(
+      "Remove from the sheet",
+      closing(() => act("sheet_remove", { name })),
+      { icon: "trash" },
+    ),
+  ]);
+}
+
+function scoreSheet({ sheet }) {
+  const line = ({ name, score }, place) =>
+    h(
+      "li.score-line",
+      { key: name },
+      avatar(name, place),
+      h("strong.grow", name),
+      stepper(`${name}’s score`, score, (by) => act("sheet_score", { name, by })),
+      iconButton("pencil", `More for ${name}`, () => editScore(name)),
+    );
+  const clear = () =>
+    actIfSure("sheet_clear", "Clear the score sheet?", "This cannot be undone.", "Clear", { danger: true });
+  return [
+    sheet.length > 0 && h("ul.plain", sheet.map(line)),
+    lineForm("Add a name", "Add", async (name) => Boolean(await act("sheet_add", { name }, null))),
+    sheet.length > 0 && button("Clear the sheet", clear, { kind: "quiet", icon: "trash" }),
+  ];
+}
+
+export function toolsOnPhone(view) {
+  const { die, timer, game } = view;
+  return [
+    h(
+      ".columns",
+      panel(
+        "Die",
+        thrownDice(die.faces, die.roll),
+        total(die),
+        dieDoubt(die),
+        button("Roll", () => act("roll"), { kind: "primary big", icon: "die" }),
+        typeDieButton("Tap in a real die"),
+      ),
+      panel(
+        "Timer",
+        timerDial(timer),
+        timerButtons(timer),
+        button("Change the length", openTimerLength, { kind: "quiet", icon: "pencil" }),
+      ),
+      panel("Scores", scoreSheet(view)),
+    ),
+    h(
+      ".dock",
+      button(game ? "Back to the game" : "Put these away", () => act("set_mode", { mode: "play" }, null), {
+        icon: "back",
+      }),
+    ),
+  ];
+}
+
+export function toolsOnScreen({ die, timer, sheet }) {
+  const line = ({ name, score }, place) =>
+    h("li.score-line", avatar(name, place), h("strong.grow", name), h("b", score));
+  return h(
+    ".arena.shared",
+    h(".spotlight", h(".pair", h("div", thrownDice(die.faces, die.roll), total(die)), timerDial(timer))),
+    h(
+      ".side",
+      sheet.length > 0 && h("ul.card.plain", { "aria-label": "Scores" }, sheet.map(line)),
+      h(".card.join", inviteCard()),
+    ),
+  );
+}

@@ -1,0 +1,23 @@
+// This device's own choices. Where storage is switched off, they last until the page closes.
+import { redraw } from "./redraw.js";
+
+export const preferences = { theme: "auto", sound: "off" };
+
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // See above.
+  }
+}
+
+export function prefer(name, value) {
+  preferences[name] = value;
+  withStorage((storage) => storage.setItem(name, value));
+  window.dispatchEvent(new CustomEvent("preference", { detail: { name, value } }));
+  redraw();
+}
+
+withStorage((storage) => {
+  for (const name of Object.keys(preferences)) preferences[name] = storage.getItem(name) ?? preferences[name];
+});

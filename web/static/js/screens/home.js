@@ -1,0 +1,62 @@
+// The shelf of games.
+import { act } from "../commands.js";
+import { h } from "../dom.js";
+import { cover, TOOLS_COVER } from "../games/covers.js";
+import { linkButton, listItem } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { openInvite } from "../parts/invite.js";
+import { referee } from "../parts/referee.js";
+import { confirm } from "../parts/sheet.js";
+import { go } from "../router.js";
+
+function tile(tag, { title, blurb, colour, art }, facts, attributes) {
+  return h(
+    `${tag}.tile`,
+    { style: { "--tile": `var(--${colour})` }, ...attributes },
+    art,
+    h("span.tile-words", h("strong", title), h("span", blurb), h("span.tile-facts", facts)),
+  );
+}
+
+async function openTools({ game, mode }) {
+  const text = "The game waits, untouched, until you put them away.";
+  if (
+    mode === "game" &&
+    !game.winners &&
+    !(await confirm("Get out the die and timer?", text, "Get them out"))
+  )
+    return;
+  if (await act("set_mode", { mode: "tools" }, null)) go("#/");
+}
+
+export function shelf(view) {
+  const gameTile = (game) => {
+    const facts = [
+      icon("people"),
+      `${game.min_players} to ${game.max_players}`,
+      game.adult ? " · 18+" : " · all ages",
+    ];
+    return tile("a", cover(game, view.you), facts, { href: `#/new/${game.key}` });
+  };
+  const playing = view.game && !view.game.winners;
+  return [
+    h(".hero.greeting", referee("happy"), h("h2", "What shall we play?")),
+    playing && linkButton("Back to the game", "#/", { kind: "primary big", icon: "play" }),
+    h(
+      ".tiles",
+      view.games.map(gameTile),
+      tile("button", TOOLS_COVER, "For any game on your shelf", {
+        type: "button",
+        onclick: () => openTools(view),
+      }),
+    ),
+    h(
+      ".shortcuts",
+      listItem("qr", "Invite", "Show the QR code", openInvite),
+      listItem("screen", "Big screen", "For a TV or tablet", "#/screen"),
+      listItem("history", "History", "Results and replays", "#/history"),
+    ),
+  ];
+}
+
+export default () => ({ title: "Games", layout: "wide", draw: shelf });

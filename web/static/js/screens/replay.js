@@ -1,0 +1,135 @@
+// One past game, a move at a time.
+import { get } from "../api.js";
+import { act } from "../commands.js";
+import { h } from "../dom.js";
+import { gameModule } from "../games/stage.js";
+import { Loading } from "../loading.js";
+import { iconButton, listItem } from "../parts/controls.js";
+import { result } from "../parts/game-controls.js";
+import { avatar } from "../parts/players.js";
+import { confirm, openSheet } from "../parts/sheet.js";
+import { redraw } from "../redraw.js";
+import { go } from "../router.js";
+import { loadStyles } from "../styles.js";
+
+await loadStyles("history");
+
+// How many moves are listed, where a game has no board to show.
+const LISTED = 6;
+
+function openExports(id) {
+  async function remove() {
+    const sure = await confirm("Delete this game?", "It goes for good.", "Delete", { danger: true });
+    if (sure && (await act("delete_history", { id }, null))) go("#/history");
+  }
+  openSheet("This game", ({ you }) =>
+    h(
+      ".list",
+      listItem(
+        "download",
+        "Game log",
+        "JSON Lines, which companion replay reads",
+        `/api/history/${id}.jsonl`,
+        { download: true },
+      ),
+      listItem("download", "Spreadsheet", "CSV, a row a move", `/api/history/${id}.csv`, { download: true }),
+      you.owner && listItem("trash", "Delete", null, remove),
+    ),
+  );
+}
+
+function standing(record, step, tally) {
+  const chip = (name, place) =>
+    h(
+      "li",
+      h(
+        ".player",
+        { "aria-current": name === step?.next },
+        avatar(name, place),
+        h("span.player-words", h("strong", name), h("span.tally", step && tally(step, place))),
+      ),
+    );
+  return (
+    record.players.length > 0 &&
+    h("ul.players", { class: record.players.length > 4 && "many" }, record.players.map(chip))
+  );
+}
+
+function scrubber(shown, total, goTo) {
+  const step = (name, label, to) =>
+    iconButton(name, label, () => goTo(to), { "aria-disabled": to === shown });
+  const slider = {
+    type: "range",
+    min: 0,
+    max: total,
+    value: shown,
+    "aria-label": "Move",
+    oninput: ({ target }) => goTo(target.valueAsNumber),
+  };
+  return [
+    h("input.slider", slider),
+    h(
+      ".scrubber",
+      step("first", "First move", Math.min(1, total)),
+      step("back", "Previous move", Math.max(0, shown - 1)),
+      h("span", `${shown} of ${total}`),
+      step("next", "Next move", Math.min(total, shown + 1)),
+      step("last", "Last move", total),
+    ),
+  ];
+}
+
+export default function open(number) {
+  const id = Number(number);
+  const past = new Loading(() => get(`/api/history/${id}`));
+  let player = null;
+  let shown = null;
+
+  function goTo(move) {
+    shown = move;
+    redraw();
+  }
+
+  function content(record, { replay }) {
+    player ??= replay(record);
+    shown ??= record.steps.length;
+    const steps = record.steps.slice(0, shown);
+    const step = steps.at(-1);
+    const story = () =>
+      h(
+        ".spotlight",
+        h(
+          "ol.story",
+          { start: Math.max(1, shown - LISTED + 1) },
+          steps.slice(-LISTED).map(({ text }) => h("li", text)),
+        ),
+      );
+    return h(
+      ".arena",
+      standing(record, step, player.tally),
+      player.picture?.(steps) ?? story(),
+      h(".calls", shown === record.steps.length && record.winners && result(record)),
+      h(
+        ".dock",
+        h(
+          "p.prompt",
+          { role: "status" },
+          step && !step.legal && h("span.badge.foul", "Foul"),
+          step?.text ?? "Before the first move",
+        ),
+        scrubber(shown, record.steps.length, goTo),
+      ),
+    );
+  }
+
+  return {
+    title: () => (past.value ? `${past.value.title} replay` : "Replay"),
+    back: "#/history",
+    layout: "fill",
+    tools: () => past.value && iconButton("download", "Export or delete", () => openExports(id)),
+    draw: ({ you, games }) =>
+      past.draw(`${you.adult} ${games.length}`, (record) =>
+        gameModule(record.key, (module) => content(record, module)),
+      ),
+  };
+}
