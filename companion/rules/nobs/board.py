@@ -50,6 +50,11 @@ class Board:
     played: Mapping[str, int] = field(default_factory=dict)  # copies on the board, by card id
     open_connectors: frozenset[tuple[Cell, Side]] = frozenset()
 
+    @property
+    def last(self) -> Cell | None:
+        """Where the latest card lies."""
+        return list(self.cards)[-1] if self.cards else None
+
     def copies_left(self, card: Card) -> int:
         return max(0, card.copies - self.played.get(card.id, 0))
 

@@ -104,12 +104,14 @@ class Nobs:
     def victims_for(self, player: int) -> list[int]:
         return [other for other in self.still_in if other != player]
 
-    def legal_plays(self, card: Card) -> list[Placement]:
+    def legal_plays(self, card: Card, *, count_copies: bool = True) -> list[Placement]:
         """Where the player to move may put this card."""
         if self.ending:
             return []
-        joining = self.house_rules.balls_may_join
-        return legal_plays(self.board, card, last_card=self.on_last_card, balls_may_join=joining)
+        joining, last = self.house_rules.balls_may_join, self.on_last_card
+        return legal_plays(
+            self.board, card, last_card=last, balls_may_join=joining, count_copies=count_copies
+        )
 
     def spare_copy(self, placement: Placement) -> Placement | None:
         """The same play with an unplayed card that means the same: cameras and taps mix those up."""

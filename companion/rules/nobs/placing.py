@@ -111,7 +111,12 @@ def _finishes(board: Board, placement: Placement) -> bool:
 
 
 def legal_plays(
-    board: Board, card: Card, *, last_card: bool = False, balls_may_join: bool = False
+    board: Board,
+    card: Card,
+    *,
+    last_card: bool = False,
+    balls_may_join: bool = False,
+    count_copies: bool = True,
 ) -> list[Placement]:
     """Every legal play for the card, listing rotations with the same edges once.
 
@@ -120,9 +125,8 @@ def legal_plays(
     """
     rotations = sorted({card.turned(rotation): rotation for rotation in reversed(ROTATIONS)}.values())
     plays = (Placement(card, cell, rotation) for cell in _candidates(board, card) for rotation in rotations)
-    return [
-        play for play in plays if judge(board, play, last_card=last_card, balls_may_join=balls_may_join).legal
-    ]
+    terms = {"last_card": last_card, "balls_may_join": balls_may_join, "count_copies": count_copies}
+    return [play for play in plays if judge(board, play, **terms).legal]
 
 
 def _candidates(board: Board, card: Card) -> list[Cell]:

@@ -1,0 +1,119 @@
+"""`companion serve`: the referee and its page."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import click
+import segno
+
+from companion.cli.options import echo_json, json_option
+from companion.errors import BadInputError
+from companion.home import find_home
+from companion.store.settings import Settings, load_settings
+from companion.table.table import Table
+from hardware import service
+from hardware.frames import Source
+from hardware.sources import open_source
+from vision.pictures import read_picture
+from web.access import Access
+from web.server import open_server
+
+DEFAULT_PORT = 8080
+LOCK_FILE = "serving.lock"
+_Command = TypeVar("_Command", bound=Callable[..., None])
+
+
+def address_options(function: _Command) -> _Command:
+    port = click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+    host = click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
+    return port(host(function))
+
+
+@click.command("serve")
+@address_options
+@click.option("--camera", default="camera", show_default=True, help="Any source that watch takes, or none.")
+@click.option("--links", "only_links", is_flag=True, help="Print the links and stop.")
+@json_option
+def command(port: int, host: str, camera: str, only_links: bool, as_json: bool) -> None:
+    """Run the referee and serve its page."""
+    home = find_home()
+    if only_links:
+        _print_links(Access(home).links(port, host), as_json=as_json, secrets=True)
+        return
+    if Path(camera).exists():
+        # Importing lgpio can change the working directory.
+        camera = str(Path(camera).absolute())
+    with _sole_server(home, port):
+        table = Table(home, None if camera == "none" else partial(_open_camera, camera, home))
+        run(table, host, port, as_json=as_json)
+
+
+def run(
+    table: Table, host: str, port: int, *, as_json: bool, on_start: Callable[[], None] = lambda: None
+) -> None:
+    """Serve a table until the process is told to stop."""
+    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    with closing(table):
+        access = Access(table.home)
+        with closing(open_server(table, access, host, port)) as server, suppress(KeyboardInterrupt):
+            signal.signal(signal.SIGTERM, lambda number, frame: server.close())
+            table.start()
+            on_start()
+            # The journal is no place for links that let people in.
+            _print_links(
+                access.links(server.port, host), as_json=as_json, secrets="NOTIFY_SOCKET" not in os.environ
+            )
+            service.notify_ready()
+            server.run()
+        service.notify_stopping()
+
+
+def _open_camera(name: str, home: Path) -> Source:
+    settings = Settings()
+    with suppress(BadInputError):  # the table reports it
+        settings = load_settings(home)
+    return open_source(name, read_picture, settings.mains_hz)
+
+
+def _print_links(links: dict[str, str], *, as_json: bool, secrets: bool) -> None:
+    if as_json:
+        echo_json(links)
+        return
+    click.echo(f"The page:      {links['address']}")
+    if secrets:
+        click.echo(f"For players:   {links['table']}\nFor the owner: {links['owner']}")
+        if sys.stdout.isatty():
+            segno.make(links["table"]).terminal(compact=True)
+
+
+@contextmanager
+def _sole_server(home: Path, port: int) -> Iterator[None]:
+    """Two tables on one data folder would each resume the same game."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        lock = (home / LOCK_FILE).open("a+b", buffering=0)
+    except OSError:
+        # A full or read-only disk must not stop play. The table warns of it.
+        yield
+        return
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BadInputError(f"{home}: another `companion serve` is using this folder") from None
+        with suppress(OSError):
+            lock.truncate(0)
+            lock.write(str(port).encode())
+        yield

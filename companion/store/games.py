@@ -1,0 +1,190 @@
+"""Writing games durably. Whatever goes wrong with the file, play goes on and `problem` says so."""
+
+import hashlib
+import itertools
+import json
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from companion.errors import BadInputError
+from companion.store.records import GameRecord
+from companion.store.schema import migrate
+
+FILE_NAME = "games.sqlite3"
+_CURRENT = "current"
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_LOCK_SECONDS = 1.0  # only another program can hold the lock, and the table must not wait long for it
+
+
+class GameStore:
+    """One thread writes. `reading` is for any thread."""
+
+    def __init__(self, home: Path) -> None:
+        self._path = home / FILE_NAME
+        self._database: sqlite3.Connection | None = None
+        self._damaged = False
+        self._unsaved: list[GameRecord] = []
+        self._saved_notes: dict[str, Any] = {}
+        self.problem: str | None = None  # stands until a write succeeds
+        self.damage: str | None = None  # stands until the next start
+
+    def resume(self) -> tuple[GameRecord | None, dict[str, Any]]:
+        """The game in progress, if any, and the notes that were saved with it."""
+        found: list[GameRecord] = []
+
+        def read(database: sqlite3.Connection) -> None:
+            rows = database.execute("SELECT name, body FROM notes")
+            self._saved_notes = {name: json.loads(body) for name, body in rows}
+            if record := read_record(database, self._saved_notes.get(_CURRENT)):
+                found.append(record)
+
+        self._attempt(read, None)
+        return next(iter(found), None), dict(self._saved_notes)
+
+    def save(self, current: GameRecord | None, notes: Mapping[str, Any]) -> None:
+        """Make the game and the notes durable, with any game that could not be saved before."""
+        changed = current and (current.id is None or len(current.entries) > current.stored_entries)
+        if current and changed and not any(record is current for record in self._unsaved):
+            self._unsaved.append(current)
+        wanted = {**notes, _CURRENT: current and current.id}
+        if self._unsaved or self._damaged or wanted != self._saved_notes:
+            self._attempt(lambda database: self._write(database, current, notes), current)
+
+    def delete(self, game_id: int | None, sparing: GameRecord | None = None) -> None:
+        """Delete one game, or with None all but the spared one."""
+
+        def remove(database: sqlite3.Connection) -> None:
+            with database:
+                query = "DELETE FROM games WHERE (:id IS NULL OR id = :id) AND id IS NOT :spared"
+                database.execute(query, {"id": game_id, "spared": sparing and sparing.id})
+                database.execute("DELETE FROM equipment WHERE digest NOT IN (SELECT equipment FROM games)")
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+        self._attempt(remove, sparing)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=rw", uri=True)) as database:
+                yield database
+        except (sqlite3.Error, json.JSONDecodeError) as error:
+            self._damaged |= _is_damage(error)
+            raise BadInputError(f"History cannot be read: {error}.") from error
+
+    def close(self) -> None:
+        if self._database:
+            with suppress(sqlite3.Error):
+                self._database.close()
+        self._database = None
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], None], current: GameRecord | None) -> None:
+        for _ in range(2):
+            try:
+                if self._damaged:
+                    self._set_aside(current)
+                work(self._database or self._open())
+                self.problem = None
+                return
+            except (sqlite3.Error, OSError, json.JSONDecodeError) as error:
+                self.problem = (
+                    f"Games are not being saved in {FILE_NAME}: {_cause(error)}. "
+                    "Play goes on, but a restart would lose it."
+                )
+                self._damaged |= _is_damage(error)
+                if not self._damaged:
+                    return
+
+    def _open(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        # Opened by whichever thread builds the table, then used by the table's thread alone.
+        database = sqlite3.connect(self._path, timeout=_LOCK_SECONDS, check_same_thread=False)
+        try:
+            migrate(database)
+            for pragma in (
+                "journal_mode = WAL",
+                "synchronous = FULL",
+                "foreign_keys = ON",
+                "secure_delete = ON",
+            ):
+                database.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            database.close()
+            raise
+        self._database = database
+        return database
+
+    def _set_aside(self, current: GameRecord | None) -> None:
+        self.close()
+        names = (f"games.damaged-{number}.sqlite3" for number in itertools.count(1))
+        kept = next(name for name in names if not self._path.with_name(name).exists())
+        for suffix in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                self._path.with_name(FILE_NAME + suffix).rename(self._path.with_name(kept + suffix))
+        self._damaged, self._saved_notes = False, {}
+        self.damage = f"The saved games were damaged. That file is kept as {kept}, and history starts afresh."
+        if current and not any(record is current for record in self._unsaved):
+            self._unsaved.append(current)
+        for record in self._unsaved:
+            record.id, record.stored_entries = None, 0
+
+    def _write(
+        self, database: sqlite3.Connection, current: GameRecord | None, notes: Mapping[str, Any]
+    ) -> None:
+        with database:
+            ids = {id(record): write_record(database, record) for record in self._unsaved}
+            wanted = {**notes, _CURRENT: current and ids.get(id(current), current.id)}
+            changed = [(name, json.dumps(note)) for name, note in wanted.items() if self._is_new(name, note)]
+            database.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", changed)
+        for record in self._unsaved:
+            record.id, record.stored_entries = ids[id(record)], len(record.entries)
+        self._unsaved, self._saved_notes = [], wanted
+
+    def _is_new(self, name: str, note: Any) -> bool:
+        return name not in self._saved_notes or self._saved_notes[name] != note
+
+
+def write_record(database: sqlite3.Connection, record: GameRecord) -> int:
+    game_id, game, result = record.id, record.header["game"], record.result
+    if game_id is None:
+        equipment = json.dumps(record.equipment)
+        digest = hashlib.sha256(equipment.encode()).hexdigest()
+        database.execute("INSERT OR IGNORE INTO equipment VALUES (?, ?)", (digest, equipment))
+        query = "INSERT INTO games (game, header, equipment, started) VALUES (?, ?, ?, ?)"
+        game_id = database.execute(query, (game, json.dumps(record.header), digest, record.started)).lastrowid
+        assert game_id is not None
+    fresh = enumerate(record.entries[record.stored_entries :], record.stored_entries)
+    rows = [(game_id, number, json.dumps(entry)) for number, entry in fresh]
+    database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+    winners = result.winners and json.dumps(result.winners)
+    database.execute("UPDATE games SET moves = ?, winners = ? WHERE id = ?", (result.moves, winners, game_id))
+    database.executemany(
+        "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (game_id, seat, game, player.name, player.won, player.score, player.fouls, player.longest_nob)
+            for seat, player in enumerate(result.players)
+        ],
+    )
+    return game_id
+
+
+def read_record(database: sqlite3.Connection, game_id: int | None) -> GameRecord | None:
+    query = "SELECT header, body, started FROM games JOIN equipment ON digest = equipment WHERE id = ?"
+    if not (row := database.execute(query, (game_id,)).fetchone()):
+        return None
+    rows = database.execute("SELECT entry FROM entries WHERE game_id = ? ORDER BY number", (game_id,))
+    entries = [json.loads(entry) for (entry,) in rows]
+    header, equipment, started = json.loads(row[0]), json.loads(row[1]), row[2]
+    return GameRecord(header, equipment, started, entries, id=game_id, stored_entries=len(entries))
+
+
+def _is_damage(error: Exception) -> bool:
+    return isinstance(error, json.JSONDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+def _cause(error: Exception) -> str:
+    if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL:
+        return "the disk is full"
+    return (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)

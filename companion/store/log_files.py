@@ -1,0 +1,61 @@
+"""Games as files: JSON Lines in and out, and CSV for spreadsheets."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from companion.errors import BadInputError
+from companion.rules.log import LOG_FORMAT, Line, whole
+from companion.typed_text import decode_text, read_limited, unicode_encoding
+
+LARGEST_LOG = 8 * 1024 * 1024
+# Spreadsheets run a cell that starts with one of these as a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def read_log(path: Path) -> list[tuple[int, Line]]:
+    """Each line with its number in the file. The first is a header in a format that this release reads."""
+    data = read_limited(path, LARGEST_LOG)
+    text = decode_text(data, str(path), unicode_encoding(data) or "cp1252")
+    rows = enumerate(text.split("\n"), 1)
+    lines = [(number, _parse(row, f"{path}: line {number}")) for number, row in rows if row.strip()]
+    if not lines:
+        raise BadInputError(f"{path}: the log is empty")
+    number, header = lines[0]
+    if "game" not in header or "format" not in header:
+        raise BadInputError(
+            f'{path}: line {number}: a log starts with a header of "format", "game" and "players"'
+        )
+    if whole(header["format"]) != LOG_FORMAT:
+        found = json.dumps(header["format"])
+        raise BadInputError(f"{path}: line {number}: this release reads format {LOG_FORMAT}, not {found}")
+    return lines
+
+
+def _parse(row: str, where: str) -> Line:
+    try:
+        line = json.loads(row)
+    except json.JSONDecodeError as error:
+        raise BadInputError(f"{where}: not JSON ({error.msg}, column {error.colno})") from error
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"{where}: a number too long, or lists nested too deeply") from error
+    if not isinstance(line, dict):
+        raise BadInputError(f"{where}: each line must be one JSON object, in braces")
+    return line
+
+
+def as_json_lines(lines: Iterable[Line]) -> bytes:
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """With a byte-order mark, without which Excel garbles accents."""
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows([_kept_as_text(cell) for cell in row] for row in rows)
+    return sheet.getvalue().encode("utf-8-sig")
+
+
+def _kept_as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,35 @@
+"""What is stored of a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from companion.rules.log import Line
+
+
+@dataclass(frozen=True)
+class PlayerResult:
+    name: str
+    won: bool
+    score: int  # points, or cards left in hand
+    fouls: int = 0
+    longest_nob: int = 0
+
+
+@dataclass(frozen=True)
+class Result:
+    """Derived from the log, and stored beside it only so that history opens quickly."""
+
+    moves: int = 0
+    winners: tuple[str, ...] | None = None
+    players: tuple[PlayerResult, ...] = ()
+
+
+@dataclass
+class GameRecord:
+    header: Line
+    equipment: Line  # the deck or the shuffled cards that the game was played with
+    started: str  # for people to read. A Pi's clock can jump, so games are ordered by id.
+    entries: Sequence[Line] = field(default_factory=list)
+    result: Result = field(default_factory=Result)
+    id: int | None = None  # None until it has been stored
+    stored_entries: int = 0

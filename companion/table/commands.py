@@ -1,0 +1,86 @@
+"""Who asks the table for something, and how it says no."""
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+LONGEST_NAME = 24
+
+Arguments = Mapping[str, Any]
+Answer = dict[str, Any]
+_Method = TypeVar("_Method", bound=Callable[..., Answer | None])
+
+
+@dataclass(frozen=True)
+class Actor:
+    device: str  # stable, and no secret
+    owner: bool = False
+    adult: bool = False
+
+
+# The box's own buttons and camera.
+BOX = Actor("box", adult=True)
+
+
+class RefusedError(Exception):
+    """`code` is stale, forbidden, bad-input, not-now, foul, busy or not-found."""
+
+    def __init__(self, code: str, message: str, details: Answer | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.details = details or {}
+
+
+@dataclass(frozen=True)
+class Terms:
+    owner: bool
+    any_revision: bool
+    changes_nothing: bool
+
+
+def command(
+    *, owner: bool = False, any_revision: bool = False, changes_nothing: bool = False
+) -> Callable[[_Method], _Method]:
+    """Offer a method `(actor, arguments)` to phones under its own name.
+
+    `any_revision` is for commands that mean the same whatever the screen showed.
+    """
+
+    def mark(method: _Method) -> _Method:
+        method.terms = Terms(owner, any_revision or changes_nothing, changes_nothing)  # type: ignore[attr-defined]
+        return method
+
+    return mark
+
+
+def terms_of(offerer: type, name: str) -> Terms | None:
+    terms = getattr(getattr(offerer, name, None), "terms", None)
+    return terms if isinstance(terms, Terms) else None
+
+
+def require_owner(actor: Actor) -> None:
+    if not actor.owner:
+        raise RefusedError("forbidden", "Only the owner can do that.")
+
+
+def read_name(name: object) -> str:
+    """A name as typed, without stray spaces or the control characters that could disguise it."""
+    if not isinstance(name, str):
+        raise RefusedError("bad-input", "A name must be text.")
+    spaced = " ".join(unicodedata.normalize("NFC", name).split())
+    # The zero-width joiner and non-joiner are part of emoji and of Persian and Indic spelling.
+    kept = (c for c in spaced if c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    tidy = "".join(kept).strip()
+    if not tidy.strip("\u200c\u200d ") or len(tidy) > LONGEST_NAME:
+        raise RefusedError("bad-input", f"A name needs 1 to {LONGEST_NAME} characters.")
+    return tidy
+
+
+def choice(label: str, name: str, /, **arguments: Any) -> Answer:
+    """One ready-made answer to a question."""
+    return {"label": label, "command": name, "arguments": arguments}
+
+
+def question(key: str, text: str, *choices: Answer, **extras: Any) -> Answer:
+    return {"id": key, "text": text, "choices": list(choices), **extras}

@@ -1,0 +1,124 @@
+"""What a game provides to be played at the table: a `GameKind`, and a `Host` for each game of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, Generic
+
+from companion.rules.log import Line
+from companion.rules.match import G, Match
+from companion.store.records import GameRecord, Result
+from companion.table.activity import Activity, Sight
+from companion.table.commands import Actor, Answer, Arguments, RefusedError, command
+from companion.table.room import Room
+from hardware.signals import Cue
+from vision.sightings import View
+
+
+class GameKind(ABC, Generic[G]):
+    """Everything about a game that holds for any of its logs."""
+
+    key: str
+    title: str
+    fewest_players: int
+    most_players: int
+    host_class: "type[Host[G]]"
+    adult: bool = False
+    own_results: tuple[str, ...] = ()  # columns of history that mean something only in this game
+
+    @abstractmethod
+    def equip(self, room: Room, options: dict[str, Any]) -> dict[str, Any]:
+        """What a new game is played with. Takes from `options` those that are not rules."""
+
+    @abstractmethod
+    def start(self, header: Line, used: Line) -> G:
+        """The state before the first move. Raises BadLineError."""
+
+    @abstractmethod
+    def narrate(self, before: G, line: Line, after: G) -> Answer:
+        """A step of a replay, with "text" in plain words. It holds no secret."""
+
+    def options_of(self, record: GameRecord) -> dict[str, Any]:
+        """The options that would start the same game again."""
+        return dict(record.header["options"])
+
+    def lend_equipment(self, deck_folder: Path | None) -> Line:
+        """What `companion replay` plays a log file with."""
+        return {}
+
+    def show_equipment(self, used: Line) -> Answer:
+        """What a page needs to draw a game."""
+        return {}
+
+    def exported(self, line: Line, after: G) -> Line:
+        return line
+
+    def idle_sight(self, room: Room) -> Sight:
+        """What an idle table watches for, if this game can start with no phone."""
+        return None
+
+    def starts_itself(self, room: Room, view: View) -> bool:
+        return False
+
+    def host(self, room: Room, record: GameRecord) -> "Host[G]":
+        return self.host_class(self, room, record)
+
+    def open_match(self, record: GameRecord) -> Match[G]:
+        return Match(self.start(record.header, record.equipment), record.entries)
+
+
+class Host(Activity, ABC, Generic[G]):
+    """Runs one game. All that it must not forget goes into its match."""
+
+    def __init__(self, kind: GameKind[G], room: Room, record: GameRecord) -> None:
+        super().__init__(room)
+        self.kind, self.record = kind, record
+        self.match = kind.open_match(record)
+        record.entries = self.match.entries
+        self.wants: str | None = None  # "end_game" or "rematch", when the cards themselves say so
+
+    @property
+    def game(self) -> G:
+        return self.match.game
+
+    @property
+    def revision_key(self) -> Hashable:
+        return len(self.match.entries) - len(self.match.fouls)
+
+    @abstractmethod
+    def describe(self) -> Answer:
+        """This game's part of the snapshot. It holds no secret."""
+
+    @abstractmethod
+    def result(self) -> Result: ...
+
+    @abstractmethod
+    def after_stepping(self, before: G) -> None:
+        """An undo or a redo has changed the game."""
+
+    def on_return(self) -> None:
+        """The table comes back to this game from something else."""
+
+    def announce(self, text: str, tone: str = "info") -> None:
+        self.room.announce(text, tone, adult=self.kind.adult)
+
+    @command()
+    def undo(self, actor: Actor, arguments: Arguments) -> None:
+        if not (label := self.match.undo_label):
+            raise RefusedError("not-now", "There is nothing to undo.")
+        before = self.game
+        self.match.undo()
+        self._stepped(f"Undone: {label}.", before)
+
+    @command()
+    def redo(self, actor: Actor, arguments: Arguments) -> None:
+        if not (label := self.match.redo_label):
+            raise RefusedError("not-now", "There is nothing to redo.")
+        before = self.game
+        self.match.redo()
+        self._stepped(f"Redone: {label}.", before)
+
+    def _stepped(self, news: str, before: G) -> None:
+        self.announce(news)
+        self.room.cues.append(Cue.UNDO)
+        self.after_stepping(before)

@@ -1,0 +1,1 @@
+"""Nobjects at the table: dealing, the secret concept, the die and the timer."""

@@ -1,0 +1,1 @@
+"""Nobs at the table: from what the camera sees to verdicts, questions and moves."""

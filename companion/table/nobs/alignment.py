@@ -1,0 +1,89 @@
+"""Laying the camera's grid over the game's, which differ after a restart or a lost board."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+
+from companion.rules.nobs.board import Board, Cell, Placement
+from companion.rules.nobs.cards import Card, Kind, Meaning
+from vision.sightings import Sighting, View
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A sighting in the game's own cells and rotations."""
+
+    cell: Cell
+    readings: tuple[Placement, ...]  # likeliest first
+    sure: bool
+    askew: bool = False
+
+    @property
+    def placement(self) -> Placement | None:
+        return self.readings[0] if self.sure and self.readings else None
+
+    @property
+    def look(self) -> Hashable:
+        """Stays the same for as long as nobody turns, straightens or swaps the card."""
+        return self.placement and self.placement.meaning, self.askew
+
+
+def _turned(cell: Cell, turns: int) -> Cell:
+    column, row = cell
+    for _ in range(turns % 4):
+        column, row = -row, column
+    return column, row
+
+
+@dataclass(frozen=True)
+class Alignment:
+    turns: int = 0  # quarter turns clockwise
+    shift: Cell = (0, 0)
+
+    def to_game(self, cell: Cell) -> Cell:
+        column, row = _turned(cell, self.turns)
+        return column + self.shift[0], row + self.shift[1]
+
+    def to_camera(self, cell: Cell) -> Cell:
+        return _turned((cell[0] - self.shift[0], cell[1] - self.shift[1]), -self.turns)
+
+    def translate(self, view: View, deck: Mapping[str, Card]) -> dict[Cell, Seen]:
+        found = (self._translate(sighting, deck) for sighting in view.cards.values())
+        return {seen.cell: seen for seen in found}
+
+    def _translate(self, sighting: Sighting, deck: Mapping[str, Card]) -> Seen:
+        cell = self.to_game(sighting.cell)
+        readings = tuple(
+            Placement(deck[reading.id], cell, (reading.rotation + 90 * self.turns) % 360)
+            for reading in sighting.readings
+            if reading.id in deck
+        )
+        return Seen(cell, readings, sighting.sure, sighting.askew)
+
+
+def find_alignment(
+    board: Board, view: View, deck: Mapping[str, Card], current: Alignment | None
+) -> Alignment | None:
+    """The alignment under which most cards agree, or None if this does not look like the same board."""
+    cells: defaultdict[Meaning, list[Cell]] = defaultdict(list)
+    for cell, placement in board.cards.items():
+        cells[placement.meaning].append(cell)
+    votes: Counter[Alignment] = Counter()
+    sure = 0
+    for turns in range(4):
+        placements = [seen.placement for seen in Alignment(turns).translate(view, deck).values()]
+        sure = sum(placement is not None for placement in placements)
+        for placement in filter(None, placements):
+            column, row = placement.cell
+            votes.update(Alignment(turns, (c - column, r - row)) for c, r in cells[placement.meaning])
+    best = max(votes, key=lambda alignment: (votes[alignment], alignment == current), default=None)
+    # One card agrees with any board that has a card like it, so it proves nothing about a longer one.
+    needed = max(min(2, len(board.cards)), min(sure, len(board.cards)) / 2)
+    return best if best and votes[best] >= needed else current
+
+
+def first_card_at_origin(view: View, deck: Mapping[str, Card]) -> Alignment | None:
+    seen = list(Alignment().translate(view, deck).values())
+    balls = [card for card in seen if card.placement and card.placement.card.kind is Kind.BALLS]
+    first = next(iter(balls or seen), None)
+    return Alignment(shift=(-first.cell[0], -first.cell[1])) if first else None

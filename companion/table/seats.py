@@ -1,0 +1,71 @@
+"""Which phone speaks for which player."""
+
+from collections.abc import Mapping, Sequence
+
+from companion.table.commands import Actor, Answer, RefusedError, choice, question
+
+
+class Seats:
+    """Methods that change a seat return what to announce, if anything."""
+
+    def __init__(self, holders: Mapping[str, str] | None = None) -> None:
+        self.holders = dict(holders or {})  # name -> device
+        self._wanted_by: dict[str, str] = {}
+
+    def keep_only(self, names: Sequence[str]) -> None:
+        self.holders = {name: device for name, device in self.holders.items() if name in names}
+        self._wanted_by.clear()
+
+    def held_by(self, actor: Actor) -> str | None:
+        return next((name for name, device in self.holders.items() if device == actor.device), None)
+
+    def take(self, actor: Actor, name: str) -> str | None:
+        holder = self.holders.get(name)
+        if holder == actor.device:
+            return None
+        if holder and not actor.owner:
+            self._wanted_by[name] = actor.device
+            return f"Another phone asks for {name}'s seat. {name} or the owner can allow it."
+        return self._seat(actor.device, name)
+
+    def answer(self, actor: Actor, name: str, *, allow: bool) -> str | None:
+        self._require_say(actor, name)
+        device = self._wanted_by.pop(name, None)
+        return self._seat(device, name) if device and allow else None
+
+    def free(self, actor: Actor, name: str) -> str | None:
+        if name not in self.holders:
+            return None
+        self._require_say(actor, name)
+        del self.holders[name]
+        self._wanted_by.pop(name, None)
+        return f"{name}'s seat is free."
+
+    def questions(self) -> list[tuple[str, Answer]]:
+        """Each request for a seat, with the device that holds it."""
+        return [
+            (
+                self.holders[name],
+                question(
+                    f"seat:{name}",
+                    f"Another phone asks to take over {name}'s seat.",
+                    choice("Hand it over", "give_seat", name=name),
+                    choice("Keep it", "keep_seat", name=name),
+                ),
+            )
+            for name in self._wanted_by
+            if name in self.holders
+        ]
+
+    def _require_say(self, actor: Actor, name: str) -> None:
+        if not actor.owner and self.holders.get(name) != actor.device:
+            raise RefusedError("forbidden", f"Only {name} or the owner can give up that seat.")
+
+    def _seat(self, device: str, name: str) -> str:
+        taken_over = name in self.holders
+        self.holders = {seat: holder for seat, holder in self.holders.items() if holder != device}
+        self.holders[name] = device
+        self._wanted_by.pop(name, None)
+        return (
+            f"Another phone has taken over {name}'s seat." if taken_over else f"A phone took {name}'s seat."
+        )

@@ -1,0 +1,106 @@
+"""What everyone may read of the table at one moment. It holds no secrets, and is never changed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from companion.store.settings import Settings
+from companion.table.commands import Actor, Answer
+from companion.table.director import Director, may_see
+from companion.table.host import GameKind
+from companion.table.room import Notice
+
+# The name of an adult game is one of its words too.
+_DISCREET_TITLE = "Card game for adults"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    common: Answer
+    settings: Settings
+    kinds: Sequence[GameKind[Any]]
+    kind: GameKind[Any] | None
+    game: Answer | None
+    equipment: Answer
+    notices: Sequence[Notice]
+    holders: Mapping[str, str]
+    seat_questions: Sequence[tuple[str, Answer]]
+
+    @classmethod
+    def of(cls, director: Director, extras: Answer) -> "Snapshot":
+        room, host, activity = director.room, director.host, director.activity
+        common = {
+            "mode": director.mode,
+            "recent_names": room.notes.get("recent names", []),
+            "die": {**asdict(activity.die), "faces": list(activity.die.faces)},
+            "timer": activity.timer.describe(),
+            "sheet": [{"name": name, "score": score} for name, score in director.tools.sheet.items()],
+            "settings": asdict(room.settings),
+            **extras,
+        }
+        return cls(
+            common,
+            room.settings,
+            director.kinds,
+            host.kind if host else None,
+            _describe_game(director),
+            host.kind.show_equipment(host.record.equipment) if host else {},
+            tuple(room.notices),
+            dict(room.seats.holders),
+            room.seats.questions(),
+        )
+
+    def shows_game_to(self, actor: Actor) -> bool:
+        return self.kind is not None and may_see(actor, self.kind, self.settings)
+
+    def seen_by(self, actor: Actor, now: float) -> Answer:
+        adult = actor.adult and not self.settings.hide_adult_games
+        seat = next((name for name, device in self.holders.items() if device == actor.device), None)
+        timer = self.common["timer"]
+        return {
+            **self.common,
+            "now": now,
+            "timer": timer
+            if timer["ends_at"] is None
+            else {**timer, "remaining": max(0, timer["ends_at"] - now)},
+            "you": {"owner": actor.owner, "adult": actor.adult, "seat": seat},
+            "games": [_describe_kind(kind, adult) for kind in self.kinds],
+            "notices": [
+                {"id": notice.id, "text": notice.text, "tone": notice.tone}
+                for notice in self.notices
+                if adult or not notice.adult
+            ],
+            "game": self._game_for(actor),
+        }
+
+    def _game_for(self, actor: Actor) -> Answer | None:
+        if self.game is None or not self.shows_game_to(actor):
+            return self.game and {"locked": True}
+        mine = [asked for holder, asked in self.seat_questions if actor.owner or holder == actor.device]
+        return {**self.game, "questions": [*mine, *self.game["questions"]]}
+
+
+def _describe_kind(kind: GameKind[Any], adult: bool) -> Answer:
+    return {
+        "key": kind.key,
+        "title": kind.title if adult or not kind.adult else _DISCREET_TITLE,
+        "adult": kind.adult,
+        "min_players": kind.fewest_players,
+        "max_players": kind.most_players,
+    }
+
+
+def _describe_game(director: Director) -> Answer | None:
+    if not (host := director.host):
+        return None
+    game, holders = host.describe(), director.room.seats.holders
+    return {
+        **game,
+        "key": host.kind.key,
+        "title": host.kind.title,
+        "id": host.record.id,
+        "players": [{**player, "seated": player["name"] in holders} for player in game["players"]],
+        "undo": host.match.undo_label,
+        "redo": host.match.redo_label,
+        "options": host.kind.options_of(host.record),
+    }
