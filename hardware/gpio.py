@@ -33,6 +33,12 @@ def mock_pins() -> Any:
     return MockFactory(pin_class=_ForgetfulPin)
 
 
+def header_position(gpio: int) -> int:
+    """Where a GPIO is on the 40-pin header, which is the same on every Pi that has one."""
+    _, pin = next(MockFactory().board_info.find_pin(f"GPIO{gpio}"))
+    return int(pin.number)
+
+
 def header_pins() -> Any:
     """Always lgpio: left to choose, gpiozero hides lgpio's error and tries libraries that cannot work."""
     chip = find_header_chip()

@@ -116,9 +116,9 @@ def _parse(document: dict[str, Any]) -> Pins:
 
 
 def _check_format(version: object) -> None:
-    if type(version) is not int or version < 1:
+    if not str(version).isdecimal() or int(str(version)) < 1:
         raise ValueError(f"format must be {FORMAT}, not {version!r}")
-    if version > FORMAT:
+    if int(str(version)) > FORMAT:
         raise ValueError(f"format {version} needs a newer Tabletop Companion; this one reads format {FORMAT}")
 
 

@@ -1,0 +1,129 @@
+"""`companion doctor`."""
+
+import contextlib
+import dataclasses
+import http.client
+import json
+import queue
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.cli.options import echo_json, json_option
+from companion.home import find_home
+from hardware import checkup, locks, service
+from hardware.checkup import Finding
+from hardware.errors import HardwareError
+from hardware.parts import Parts
+from hardware.pins import PINS_FILE, Pins, load_pins
+from hardware.walk import Walk
+
+UNIT = Path("/etc/systemd/system/tabletop-companion.service")
+# A running panel looks every second for a doctor that wants its pins.
+LOAN_SECONDS = 6.0
+_ANSWER_SECONDS = 15
+_COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
+_RESTART = "sudo systemctl restart tabletop-companion, then see journalctl -u tabletop-companion"
+
+
+@click.command("doctor")
+@click.option("--camera", default="camera", metavar="NAME", help="camera, picamera, webcam:N or none.")
+@click.option("--walk/--no-walk", default=None, help="Try each LED and button. Default: in a terminal.")
+@json_option
+def command(camera: str, walk: bool | None, as_json: bool) -> int:
+    """Check the camera, panel and system, and say how to mend them. Status 1 means a fault was found."""
+    walk = (sys.stdin.isatty() and not as_json) if walk is None else walk
+    faults = 0
+    for finding in _examine(find_home(), camera, walk):
+        faults += finding.state == "fault"
+        if as_json:
+            echo_json(dataclasses.asdict(finding))
+            continue
+        state = click.style(f"{finding.state:<6}", fg=_COLOURS[finding.state])
+        click.echo(f"{state}{finding.check:<10} {finding.text}")
+        if finding.cure:
+            click.echo(f"{'':<17}-> {finding.cure}")
+    if not as_json:
+        click.echo(f"\n{faults} to mend." if faults else "\nNo faults found.")
+    return min(faults, 1)
+
+
+def _examine(home: Path, camera: str, walk: bool) -> Iterator[Finding]:
+    yield from checkup.check_board()
+    yield from checkup.check_versions()
+    yield from checkup.check_groups()
+    yield from checkup.check_power()
+    yield from checkup.check_storage(home)
+    yield from checkup.check_pins_file(home / PINS_FILE)
+    lock = home / "serving.lock"
+    serving = locks.is_held(lock)
+    if serving:
+        yield from _ask_service(lock)
+    else:
+        if UNIT.exists():
+            yield Finding("service", "note", "installed, but not running on this data folder", _RESTART)
+        if camera != "none":
+            yield from checkup.check_camera(camera)
+    if service.is_raspberry_pi() and (walk or not serving):
+        with locks.holding(home / locks.PINS_WANTED) if serving else contextlib.nullcontext():
+            yield from _try_panel(home / PINS_FILE, LOAN_SECONDS if serving else 0.0, walk)
+
+
+def _ask_service(lock: Path) -> Iterator[Finding]:
+    """It holds the camera and the pins, so it is asked about them and left to play on."""
+    try:
+        port = int(lock.read_text())
+        view = _fetch_view(port)
+        camera, warnings, mock = view["camera"], view["warnings"], view["panel"]["mock"]
+    except (OSError, ValueError, KeyError, http.client.HTTPException) as error:
+        yield Finding("service", "fault", f"running, but its page does not answer: {error}", _RESTART)
+        return
+    yield Finding("service", "ok", f"running on port {port}")
+    if camera["state"] == "failed":
+        yield checkup.camera_fault(camera["message"])
+    elif camera["state"] == "ok":
+        yield Finding("camera", "ok", "sending pictures to the service")
+    else:
+        yield Finding("camera", "note", f"the service's camera is {camera['state']}")
+    if not mock:
+        yield Finding("pins", "ok", "driven by the service")
+    for warning in warnings:
+        if not (camera["message"] and camera["message"] in warning):
+            yield Finding("service", "fault", warning)
+
+
+def _fetch_view(port: int) -> Any:
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=_ANSWER_SECONDS)) as page:
+        page.request("GET", "/api/view")
+        return json.load(page.getresponse())
+
+
+def _try_panel(pins_file: Path, patience: float, walk: bool) -> Iterator[Finding]:
+    try:
+        pins = load_pins(pins_file)
+    except HardwareError:
+        return  # Already reported.
+    presses: queue.SimpleQueue[str] = queue.SimpleQueue()
+    try:
+        parts = _claim(pins, lambda button, down: presses.put(button) if down else None, patience)
+    except HardwareError as error:
+        yield Finding("pins", "fault", str(error), checkup.REINSTALL)
+        return
+    with contextlib.closing(parts):
+        yield from checkup.check_pins(parts)
+        if walk:
+            say, ask = partial(click.echo, err=True), partial(click.confirm, default=True, err=True)
+            yield from Walk(pins, parts, presses, say, ask).findings()
+
+
+def _claim(pins: Pins, on_edge: Callable[[str, bool], None], patience: float) -> Parts:
+    deadline = time.monotonic() + patience
+    while (parts := Parts(pins, None, on_edge)).problems and time.monotonic() < deadline:
+        parts.close()
+        time.sleep(0.2)
+    return parts

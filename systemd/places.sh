@@ -1,0 +1,43 @@
+# shellcheck shell=sh disable=SC2034
+# Where an installation keeps things. Read by the installer, the uninstaller and the wrapper.
+NAME=tabletop-companion
+PROGRAM=/opt/$NAME
+DATA=/var/lib/$NAME
+DEFAULTS=/etc/default/$NAME
+UNITS=/etc/systemd/system
+POLKIT_RULE=/etc/polkit-1/rules.d/50-$NAME.rules
+HOTSPOT_PROFILE=/etc/NetworkManager/system-connections/$NAME.nmconnection
+WRAPPER=/usr/local/bin/companion
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
+need_root() {
+    [ "$(id -u)" = 0 ] || fail "run it with sudo"
+}
+
+# False while an image is being prepared in a chroot.
+systemd_is_running() {
+    [ -d /run/systemd/system ]
+}
+
+remove_unit() {
+    [ -e "$UNITS/$1" ] || return 0
+    if systemd_is_running; then systemctl stop "$1"; fi
+    systemctl --quiet disable "$1"
+    rm "$UNITS/$1"
+}
+
+reload_networks() {
+    if systemd_is_running && systemctl --quiet is-active NetworkManager; then nmcli connection reload; fi
+}
+
+remove_hotspot() {
+    remove_unit "$NAME-hotspot.service"
+    if [ -e "$HOTSPOT_PROFILE" ]; then
+        rm "$HOTSPOT_PROFILE"
+        reload_networks
+    fi
+}
