@@ -3,7 +3,7 @@
 import math
 import random
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -169,6 +169,12 @@ class Scene:
         self._board_turn += turn
         self._cards = {cell: (laid, self._thing(cell, laid)) for cell, (laid, _) in self._cards.items()}
 
+    def clear_clutter_from(self, cells: Sequence[Cell]) -> bool:
+        """Take away whatever lies on or against these cells, and say whether anything did."""
+        before = self.clutter
+        self.clutter = [thing for thing in before if not any(self._in_the_way(thing, cell) for cell in cells)]
+        return len(self.clutter) < len(before)
+
     # The truth
 
     def truth(self) -> list[TrueCard]:
@@ -188,10 +194,10 @@ class Scene:
 
     def has_room(self, cell: Cell) -> bool:
         """Whether a card in this cell would be in the picture and clear of the clutter."""
-        place = self.place_of(cell)
-        return self.shows(cell) and all(
-            math.dist(place, thing.position) > 0.7 * (thing.side + 1) for thing in self.clutter
-        )
+        return self.shows(cell) and not any(self._in_the_way(thing, cell) for thing in self.clutter)
+
+    def _in_the_way(self, thing: Thing, cell: Cell) -> bool:
+        return math.dist(self.place_of(cell), thing.position) < 0.7 * (thing.side + 1)
 
     def hand_over(self, cell: Cell) -> bool:
         return self._arm is not None and self._arm.covers(self.place_of(cell))
