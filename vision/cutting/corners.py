@@ -43,8 +43,11 @@ def find_corners(pyramid: Pyramid) -> Corners:
     found = [np.empty((0, 8), np.float32)]
     for level, image in enumerate(pyramid.levels):
         if max(image.shape) <= WIDEST_SEARCH and (max(image.shape) >= NARROWEST_SEARCH or level == 0):
-            edges = _straight_edges(image)
-            rows = _meetings(edges, _steps_across(image, edges))
+            # White paper is bright in its weakest channel, where a coloured table is dark. The
+            # strongest channel shows tinted paper, and is left to the cheaper levels.
+            blue, green, red = cv2.split(image)
+            views = [pick(pick(blue, green), red) for pick in (cv2.min, cv2.max)[: 2 if level else 1]]
+            rows = np.concatenate([_meetings(image, _straight_edges(view)) for view in views])
             rows = rows[~_crossings(image, rows)]
             rows[:, [0, 1, 6, 7]] *= 2**level
             found.append(rows)
@@ -64,7 +67,12 @@ def between_opposite_corners(corners: Corners) -> list[Quad]:
     along = cross(end - start, corners.second[far]) / cross(corners.first[near], corners.second[far])
     down = cross(end - start, corners.first[far]) / cross(corners.second[near], corners.first[far])
     quads = np.stack(
-        [start, start + along[:, None] * corners.first[near], end, start + down[:, None] * corners.second[near]],
+        [
+            start,
+            start + along[:, None] * corners.first[near],
+            end,
+            start + down[:, None] * corners.second[near],
+        ],
         axis=1,
     )
     sides = side_lengths(quads)
@@ -78,12 +86,10 @@ def between_opposite_corners(corners: Corners) -> list[Quad]:
     return _distinct(quads[plausible][np.argsort(-seen[plausible].min(axis=1), kind="stable")])
 
 
-def _straight_edges(image: Image) -> Array:
+def _straight_edges(grey: Array) -> Array:
     """The longest line segments, as rows of two end points."""
     detector = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD, 0.7, 0.7, FAINTEST_STEP)
-    # Paper is bright in every channel, and a coloured table dark in at least one.
-    blue, green, red = cv2.split(image)
-    lines = detector.detect(cv2.min(cv2.min(blue, green), red))[0]
+    lines = detector.detect(grey)[0]
     if lines is None:
         return np.empty((0, 2, 2), np.float32)
     edges: Array = lines.reshape(-1, 2, 2)
@@ -114,7 +120,7 @@ def _colours_at(image: Image, spots: Array) -> Array:
     return image[pixels[..., 1], pixels[..., 0]].astype(np.float32)
 
 
-def _meetings(edges: Array, steps: Array) -> Array:
+def _meetings(image: Image, edges: Array) -> Array:
     """Rows of point, two directions and two lengths, wherever two like edges end at a right angle."""
     rays = np.concatenate([edges, edges[:, ::-1]])
     starts = rays[:, 0]
@@ -127,12 +133,14 @@ def _meetings(edges: Array, steps: Array) -> Array:
     gap, sine = starts[one] - starts[other], cross(directions[one], directions[other])
     short = np.c_[cross(gap, directions[other]), cross(gap, directions[one])] / sine[:, None]
     meet = (short.max(axis=1) < reach) & (short.min(axis=1) > -reach / 2)
-    steps = np.concatenate([steps, -steps])
+    steps = _steps_across(image, rays)
     sizes = np.linalg.norm(steps, axis=1) + FAINT
     meet &= np.linalg.norm(steps[one] + steps[other], axis=1) < UNLIKE * np.maximum(sizes[one], sizes[other])
     one, other, short = one[meet], other[meet], short[meet]
     points = starts[one] - short[:, :1] * directions[one]
-    rows: Array = np.c_[points, directions[one], directions[other], short + np.c_[lengths[one], lengths[other]]]
+    rows: Array = np.c_[
+        points, directions[one], directions[other], short + np.c_[lengths[one], lengths[other]]
+    ]
     return rows
 
 

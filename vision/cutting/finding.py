@@ -38,17 +38,21 @@ def find_outlines(pyramid: Pyramid) -> list[Outline]:
     certain = [
         square
         for square in squares
-        if square.support >= CERTAIN and square.sides.min() >= FAINTEST_SIDE and square.stripes <= MOST_STRIPES
+        if square.support >= CERTAIN
+        and square.sides.min() >= FAINTEST_SIDE
+        and square.stripes <= MOST_STRIPES
     ]
     cards = _commonest_size([square for square in certain if not _is_mat(square, certain)])
     if not cards:
         return []
-    for search in (True, False):  # the second time round, every card has a say in the plane and the paper
+    for first in (True, False):  # the second time round, every card has a say in the plane and the paper
         plane, paper = Plane([card.quad for card in cards]), Paper([card.rim for card in cards])
         merit = _merit_among(cards, plane, paper)
-        if search:
-            taken = [card.quad for card in cards if merit(card) >= FAULTLESS]
-            squares += _settle_all(pyramid, plane.search(pyramid, paper, taken))
+        if first:
+            guesses = plane.search(pyramid, paper, [card.quad for card in cards if merit(card) >= FAULTLESS])
+        else:
+            guesses = [quad for card in cards if merit(card) < FAULTLESS for quad in plane.near(card.quad)]
+        squares += _settle_all(pyramid, guesses)
         cards = _apart([square for square in squares if merit(square) >= LIKELY], merit) or cards
     return cards
 

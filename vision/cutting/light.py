@@ -14,11 +14,12 @@ RIM = 0.25  # card sides; paper is looked for in the corners, out to here
 SAME_TINT = 0.08  # log colour ratio within which two pixels may be the same paper
 SAME_PAPER = 0.22  # the same between cards, which may lie under different lamps
 MOSTLY = 0.6  # of the corners, and of the cards, must be one colour for that to be the paper
+PLAIN_PAPER = 0.85  # of a typical card's corners; less, and the background is a picture
 SHADE = 0.12  # log brightness; a pixel this far from the fitted light is ink
 SHADOW = 0.22  # log brightness between corners that only a shadow's edge explains
 PENUMBRAS = (0.06, 0.14, 0.3)  # card sides; how soft that edge may be
 WHITE_PAPER = 0.8  # paper this bright, against the brightest ink, is taken to be white
-WARMEST_LAMP = 0.6  # of its strongest channel in its weakest, once the camera has had its say
+WARMEST_LAMP = 0.45  # of its strongest channel in its weakest, once the camera has had its say
 
 _Y, _X = (np.mgrid[:GRID, :GRID].reshape(2, -1) + 0.5) / GRID - 0.5
 _INSIDE = np.maximum(np.abs(_X), np.abs(_Y)) < 0.48
@@ -36,12 +37,14 @@ def correct_light(pictures: Sequence[Image]) -> list[Image]:
     known = [light.mean(axis=0) for light in lights if light is not None]
     paper = np.median(known, axis=0) if known else np.zeros(3)
     falls = [np.zeros_like(pixels[0]) if light is None else light - paper for light in lights]
-    brightest = np.percentile(np.concatenate(pixels) - np.concatenate(falls), 98, axis=0)
+    brightest = np.percentile(np.concatenate(pixels) - np.concatenate(falls), 99, axis=0)
     if known and (paper - brightest).min() > np.log(WHITE_PAPER):
         white = paper
     else:
         white = np.maximum(brightest, brightest.max() + np.log(WARMEST_LAMP))
-    return [_scaled(picture, np.log(WHITE) - white - fall) for picture, fall in zip(pictures, falls, strict=True)]
+    return [
+        _scaled(picture, np.log(WHITE) - white - fall) for picture, fall in zip(pictures, falls, strict=True)
+    ]
 
 
 def _log_pixels(picture: Image) -> Array:
@@ -54,10 +57,12 @@ def _lights_on_paper(cards: Sequence[Array]) -> list[Array | None]:
     """What bare paper would look like at every pixel of each card, or None if it shows no such paper."""
     tints = [card - card.mean(axis=1, keepdims=True) for card in cards]
     papers = np.array([np.median(tint[_CORNERS], axis=0) for tint in tints])
-    alike = [np.linalg.norm(tint - paper, axis=1) < SAME_TINT for tint, paper in zip(tints, papers, strict=True)]
+    alike = [
+        np.linalg.norm(tint - paper, axis=1) < SAME_TINT for tint, paper in zip(tints, papers, strict=True)
+    ]
     usual = np.linalg.norm(papers - np.median(papers, axis=0), axis=1) < SAME_PAPER
-    usual &= np.array([mask[_CORNERS].mean() > MOSTLY for mask in alike])
-    usual &= usual.mean() > MOSTLY
+    bare = np.array([mask[_CORNERS].mean() for mask in alike])
+    usual &= (bare > MOSTLY) & (np.median(bare) > PLAIN_PAPER) & (usual.mean() > MOSTLY)
     return [
         _brightness(card.mean(axis=1), mask & _INSIDE)[:, None] + paper if known else None
         for card, mask, paper, known in zip(cards, alike, papers, usual, strict=True)
@@ -91,7 +96,10 @@ def _shadow(grey: Array, alike: Array) -> Array:
     angles, offsets = (axis.reshape(-1, 1) for axis in np.mgrid[0 : 2 * np.pi : 49j, -0.6:0.6:31j])
     some = np.flatnonzero(alike)[::3]
     errors = np.array(
-        [np.minimum(np.abs(grey[some] - lit - ramp(angles, offsets, width, some)), SHADE) for width in PENUMBRAS]
+        [
+            np.minimum(np.abs(grey[some] - lit - ramp(angles, offsets, width, some)), SHADE)
+            for width in PENUMBRAS
+        ]
     ).mean(axis=2)
     softness, edge = np.unravel_index(errors.argmin(), errors.shape)
     if errors.min() > SHADE / 2:  # printed corners, then, and no shadow

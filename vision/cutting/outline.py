@@ -66,7 +66,9 @@ def settle(pyramid: Pyramid, guess: Quad) -> Outline | None:
 def _in_pieces(steps: Array, count: int) -> Array:
     """Averaging along a side before taking the size cancels texture and keeps a straight edge."""
     sides, offsets, length, channels = steps.shape
-    pieces = cv2.resize(steps.reshape(-1, length, channels), (count, sides * offsets), interpolation=cv2.INTER_AREA)
+    pieces = cv2.resize(
+        steps.reshape(-1, length, channels), (count, sides * offsets), interpolation=cv2.INTER_AREA
+    )
     return pieces.reshape(sides, offsets, count, channels)
 
 
@@ -112,7 +114,9 @@ def _corners(lines: Array) -> Array:
     starts = square + inwards * (lines[:, :1] + 0.5)
     runs = np.roll(square, -1, axis=0) + inwards * (lines[:, 1:] + 0.5) - starts
     earlier, earlier_runs = np.roll(starts, 1, axis=0), np.roll(runs, 1, axis=0)
-    corners: Array = starts + runs * (cross(earlier - starts, earlier_runs) / cross(runs, earlier_runs))[:, None]
+    corners: Array = (
+        starts + runs * (cross(earlier - starts, earlier_runs) / cross(runs, earlier_runs))[:, None]
+    )
     return corners
 
 

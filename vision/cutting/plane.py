@@ -14,6 +14,7 @@ WIDEST_SEARCH = 30  # card sides from the middle card; beyond lies the horizon o
 FAINTEST_PEAK = 0.3  # of a perfect outline's score
 MOST_PEAKS = 120
 SIZE_NOISE = 0.03  # log ratio; cards that stray further from the trend count for less
+NUDGE = 0.06  # card sides; a little further than an outline settles by itself
 QUIETEST = 0.3  # grey levels a pixel
 
 _CENTRED = (UNIT_SQUARE - 0.5) @ np.array([1, 1j])
@@ -37,10 +38,20 @@ class Plane:
 
     def misfit(self, quad: Quad) -> float:
         """How far the corners are from those of a true card, in card sides."""
+        corners, square = self._nearest_square(quad)
+        return float(np.abs(corners - square).mean())
+
+    def near(self, quad: Quad) -> list[Quad]:
+        """True cards' outlines on and just beside this one, in case a side has caught on something else."""
+        square = self._nearest_square(quad)[1]
+        shifts = NUDGE * (square[1] - square[0]) * np.array([0, 1, 1j, -1, -1j])
+        moved = square + shifts[:, None]
+        return list(_mapped(np.stack([moved.real, moved.imag], axis=-1), np.linalg.inv(self._to_table)))
+
+    def _nearest_square(self, quad: Quad) -> tuple[Array, Array]:
+        """The corners on the table, and those of the card that fits them best, as complex numbers."""
         corners = _mapped(quad, self._to_table) @ np.array([1, 1j])
-        corners -= corners.mean()
-        turn = np.exp(1j * np.angle(corners @ _CENTRED.conj()))
-        return float(np.abs(corners - turn * _CENTRED).mean())
+        return corners, corners.mean() + np.exp(1j * np.angle(corners @ _CENTRED.conj())) * _CENTRED
 
     def search(self, pyramid: Pyramid, paper: Paper, taken: Sequence[Quad]) -> list[Quad]:
         """Places clear of those cards where four edges lie as a card's would, the likeliest first."""

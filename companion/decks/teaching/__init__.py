@@ -1,0 +1,1 @@
+"""Learn a deck from photos of its cards."""

@@ -1,0 +1,94 @@
+"""Tell balls from heads. Each has one connector, so only the drawing differs: two lobes, or one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.decks.teaching.inks import DEPTH, FLANKS, GRID, lab_grid
+from companion.rules.nobs.cards import Kind
+from vision.cutting.shapes import Array
+from vision.sightings import Image
+
+DRAWN = 22  # CIELAB distance from the paper
+DOODLE = 7  # pixels of the grid; thinner marks are decoration
+TWO_LOBES = 1.25  # width over length of the bulb: two circles side by side are above, one is below
+TWO_SHAPES = 0.12  # the two sorts must differ this much in that ratio, or the batch holds only one
+CLEAR_MARGIN = 0.25  # of the way from halfway between the two sorts to either
+
+
+@dataclass(frozen=True)
+class EndReading:
+    kind: Kind
+    sure: bool
+
+
+def read_ends(pictures: Sequence[Image], connectors: Sequence[int]) -> list[EndReading]:
+    """Sort one-connector cards into the deck's two shapes. `connectors` are their sides."""
+    if not pictures:
+        return []
+    shapes = [
+        _silhouette(np.ascontiguousarray(np.rot90(lab_grid(picture), side)))
+        for picture, side in zip(pictures, connectors, strict=True)
+    ]
+    breadths = np.array([_breadth(shape) for shape in shapes])
+    bulbs = np.array([_centred(shape).ravel() for shape in shapes])
+    broad = breadths > np.median(breadths)
+    leaning = np.zeros(len(shapes))
+    for _ in range(6):  # two-means on the silhouettes, starting from the broader half
+        if broad.all() or not broad.any():
+            break
+        balls, head = bulbs[broad].mean(axis=0), bulbs[~broad].mean(axis=0)
+        leaning = 2 * (bulbs - (balls + head) / 2) @ (balls - head) / max(((balls - head) ** 2).sum(), 1e-6)
+        broad = leaning > 0
+    if (
+        broad.all()
+        or not broad.any()
+        or np.median(breadths[broad]) - np.median(breadths[~broad]) < TWO_SHAPES
+    ):
+        return [EndReading(Kind.BALLS if each > TWO_LOBES else Kind.HEAD, sure=False) for each in breadths]
+    between = (np.median(breadths[broad]) + np.median(breadths[~broad])) / 2
+    return [
+        EndReading(
+            Kind.BALLS if lean > 0 else Kind.HEAD, bool(lean * np.sign(breadth - between) > CLEAR_MARGIN)
+        )
+        for lean, breadth in zip(leaning, breadths, strict=True)
+    ]
+
+
+def _silhouette(grid: Array) -> Array:
+    """The drawing that hangs from the top edge, filled in and without its decoration."""
+    corners = np.concatenate([np.rot90(grid, side)[DEPTH, flank] for side in range(4) for flank in FLANKS])
+    paper = np.median(corners, axis=(0, 1))
+    spread = np.maximum(4 * np.median(np.abs(corners - paper), axis=(0, 1)), DRAWN)
+    drawn = (np.linalg.norm((grid - paper) / spread, axis=2) > 1).astype(np.uint8)
+    drawn[-3:] = drawn[:, :3] = drawn[:, -3:] = 0
+    drawn[: DEPTH.start] = drawn[DEPTH.start]
+    cv2.floodFill(drawn, None, (0, GRID - 1), (2,))  # type: ignore[call-overload]
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (DOODLE, DOODLE))
+    solid = cv2.morphologyEx((drawn != 2).astype(np.uint8), cv2.MORPH_OPEN, disc)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+    largest: Array = labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax() if count > 1 else solid > 0
+    return largest
+
+
+def _bulb_rows(shape: Array) -> Array:
+    """The rows from where the tube swells to the drawing's far end."""
+    widths = shape.sum(axis=1)
+    neck = np.median(widths[DEPTH])
+    swollen = np.flatnonzero(widths > neck + 0.25 * (widths.max() - neck))
+    return np.arange(swollen[0], np.flatnonzero(widths)[-1] + 1) if len(swollen) else np.arange(GRID)
+
+
+def _breadth(shape: Array) -> float:
+    rows = _bulb_rows(shape)
+    return float(shape[rows].any(axis=0).sum() / len(rows))
+
+
+def _centred(shape: Array) -> Array:
+    rows = _bulb_rows(shape)
+    columns = np.nonzero(shape[rows])[1]
+    centre = (float(columns.mean()) if len(columns) else GRID / 2, float(rows.mean()))
+    soft = cv2.GaussianBlur(shape.astype(np.float32), (0, 0), 1.5)
+    return cv2.getRectSubPix(soft, (GRID * 3 // 4, GRID * 5 // 8), centre)

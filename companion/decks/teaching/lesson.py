@@ -1,0 +1,158 @@
+"""A deck being taught: what the photos showed, and what the owner has put right."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from companion.rules.nobs.cards import Action, Card, Edge, Edges, Kind, Side
+
+DEFAULT_NAME = "My deck"
+SHOWN_TWICE = 0.85  # of a batch's cards; a deck's own copies do not fill a batch like that
+FEWEST_REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Batch:
+    number: int
+    name: str
+    cut_off: int = 0  # cards that ran off the photo
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One physical card in one photo. All shots of a design are stored the same way up."""
+
+    batch: int
+    picture: str  # a file's name
+    flaw: str | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What the picture seems to show."""
+
+    edges: Edges = (Edge.BLANK,) * 4
+    unsure_sides: tuple[int, ...] = ()
+    end: Kind = Kind.HEAD  # its kind, should it have one connector
+    end_sure: bool = False
+
+
+@dataclass(frozen=True)
+class Design:
+    """A card and its copies. The owner's word, where given, stands over the proposal."""
+
+    id: str
+    shots: tuple[Shot, ...]
+    proposal: Proposal
+    set_edges: tuple[Edge | None, ...] = (None,) * 4
+    set_kind: Kind | None = None
+    set_copies: int | None = None
+    action: Action | None = None
+    name: str | None = None
+    checked: bool = False
+
+    @property
+    def best_shot(self) -> Shot:
+        return min(self.shots, key=lambda shot: shot.flaw is not None)
+
+    @property
+    def edges(self) -> Edges:
+        top, right, bottom, left = (self.set_edges[side] or self.proposal.edges[side] for side in Side)
+        return top, right, bottom, left
+
+    @property
+    def connectors(self) -> list[Side]:
+        return [side for side in Side if self.edges[side] is not Edge.BLANK]
+
+    @property
+    def kind(self) -> Kind:
+        if self.set_kind:
+            return self.set_kind
+        if self.edges == (Edge.WILD,) * 4:  # The Four Skin
+            return Kind.HEAD
+        return {0: Kind.ASSHOLE, 1: self.proposal.end}.get(len(self.connectors), Kind.SHAFT)
+
+    @property
+    def card(self) -> Card:
+        return Card(
+            self.id, self.kind, self.edges, self.action, self.name, self.set_copies or len(self.shots)
+        )
+
+    @property
+    def unsure_sides(self) -> list[Side]:
+        return [side for side in Side if side in self.proposal.unsure_sides and not self.set_edges[side]]
+
+    def confirmed(self) -> "Design":
+        """As it now reads, for good: later batches cannot change what the owner has looked at."""
+        return replace(self, set_edges=self.edges, set_kind=self.kind, checked=True)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str = DEFAULT_NAME
+    batches: tuple[Batch, ...] = ()
+    designs: tuple[Design, ...] = ()
+    back: str | None = None
+    # Numbers are never used twice, so a tap on a stale page cannot reach another card or batch.
+    last_batch: int = 0
+    last_design: int = 0
+
+    @property
+    def cards(self) -> list[Card]:
+        return [design.card for design in self.designs]
+
+    @property
+    def size(self) -> int:
+        return sum(card.copies for card in self.cards)
+
+    @property
+    def pictures(self) -> set[str]:
+        faces = {shot.picture for design in self.designs for shot in design.shots}
+        return faces | {self.back} if self.back else faces
+
+    def with_batch(self, name: str, cut_off: int = 0) -> "Lesson":
+        batch = Batch(self.last_batch + 1, name, cut_off)
+        return replace(self, batches=(*self.batches, batch), last_batch=batch.number)
+
+    def with_new(self, design: Design) -> "Lesson":
+        """Add a design under the next free id."""
+        number = self.last_design + 1
+        return replace(self, designs=(*self.designs, replace(design, id=f"c{number:02}")), last_design=number)
+
+    def with_changed(self, design: Design) -> "Lesson":
+        return replace(self, designs=tuple(design if old.id == design.id else old for old in self.designs))
+
+    def without_batch(self, number: int) -> "Lesson":
+        """Cards that other batches also showed stay, with their corrections."""
+        designs = (
+            replace(design, shots=tuple(shot for shot in design.shots if shot.batch != number))
+            for design in self.designs
+        )
+        batches = tuple(batch for batch in self.batches if batch.number != number)
+        return replace(self, batches=batches, designs=tuple(design for design in designs if design.shots))
+
+    def without(self, ids: Collection[str]) -> "Lesson":
+        return replace(self, designs=tuple(design for design in self.designs if design.id not in ids))
+
+    def shown_in(self, batch: Batch) -> Counter[str]:
+        return Counter(
+            design.id for design in self.designs for shot in design.shots if shot.batch == batch.number
+        )
+
+    def repeated_by(self, batch: Batch) -> Batch | None:
+        """The earlier batch, if any, that showed these same cards."""
+        shown = self.shown_in(batch)
+        for earlier in self.batches[: self.batches.index(batch)]:
+            other = self.shown_in(earlier)
+            if (shown & other).total() >= max(
+                SHOWN_TWICE * min(shown.total(), other.total()), FEWEST_REPEATS
+            ):
+                return earlier
+        return None
+
+    def batch_warnings(self, batch: Batch) -> Iterator[str]:
+        if earlier := self.repeated_by(batch):
+            yield f"It shows the same cards as batch {earlier.number}, so they are counted twice."
+        if batch.cut_off:
+            cards = "1 card runs" if batch.cut_off == 1 else f"{batch.cut_off} cards run"
+            yield f"{cards} off the picture. Show {'it' if batch.cut_off == 1 else 'them'} again."

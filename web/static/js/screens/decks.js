@@ -1,0 +1,166 @@
+// The owner's decks: choose one, print it, pass it on, or teach a new one.
+import { get, post, request, save } from "../api.js";
+import { act, attempt } from "../commands.js";
+import { h } from "../dom.js";
+import { button, choice, field, iconButton, lineForm, listItem, note, toggle } from "../parts/controls.js";
+import { adultGate } from "../parts/gate.js";
+import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
+import { toast } from "../parts/toasts.js";
+import { redraw } from "../redraw.js";
+import { go } from "../router.js";
+import { loadStyles } from "../styles.js";
+import { count } from "../words.js";
+import { jobProgress, named, pickFiles, runJob } from "./lesson-jobs.js";
+
+await loadStyles("workshop");
+
+const PAPERS = [["a4", "A4"], ["letter", "Letter"]];
+const printing = { paper: /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4", size: 45, backs: false };
+let shelf = null;
+let asked = false;
+
+const path = (deck, rest = "") => `/api/decks/${deck.key}${rest}`;
+const change = (method, address, body) => attempt(async () => (shelf = await request(method, address, body)));
+const reload = () => change("GET", "/api/decks");
+
+function fetchFile(label, address, options) {
+  return attempt(async () => {
+    const job = await runJob(label, () => post(address, options));
+    save(await get(`/api/jobs/${job.id}/file`, { as: "blob", patience: 120_000 }), job.download);
+    toast(`${job.download} is in your downloads.`, "good");
+  });
+}
+
+const print = (deck) => fetchFile("Making the PDF", path(deck, "/pdf"), printing);
+
+function printOptions(deck) {
+  const set = (name) => (value) => {
+    printing[name] = value;
+    redraw();
+  };
+  const size = { type: "number", step: "any", required: true, value: printing.size };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    closeSheet();
+    print(deck);
+  };
+  openSheet(`Print ${deck.name}`, () =>
+    h(
+      "form.stack",
+      { onsubmit },
+      choice("Paper", PAPERS, printing.paper, set("paper")),
+      field("Card size in millimetres", { ...size, onchange: (event) => set("size")(event.target.valueAsNumber) }),
+      h(".list", toggle("Print the backs too", "For a printer that does both sides", printing.backs, set("backs"))),
+      note("info", "Print at 100%, not “fit to page”. Each sheet has a ruler to check by."),
+      button("Download the PDF", null, { type: "submit", kind: "primary big", icon: "download" }),
+    ),
+  );
+}
+
+async function check(deck) {
+  const job = await attempt(() => runJob("Checking the deck", () => post(path(deck, "/check"))));
+  if (!job) return;
+  const { findings } = job.result;
+  const fine = note("good", "It matches the rulebook, and no two cards look too alike.");
+  openSheet(`Check of ${deck.name}`, () =>
+    findings.length ? [h("p", "It can be played all the same."), findings.map((text) => note("warn", text))] : fine,
+  );
+}
+
+function rename(deck) {
+  const submit = async (name) => {
+    if (!(await change("PATCH", path(deck), { name }))) return false;
+    closeSheet();
+    return true;
+  };
+  openSheet("Rename the deck", () => lineForm("Name", "Rename", submit, { value: deck.name, maxlength: 80 }));
+}
+
+async function reopen(deck) {
+  if (await attempt(() => runJob("Opening the deck", () => post(path(deck, "/reopen"))))) go("#/lesson/review");
+}
+
+async function forget(deck) {
+  const text = "Pictures of cards that were named during play are dropped. The deck’s own pictures stay.";
+  if (!(await confirm("Forget cards named in play?", text, "Forget", { danger: true }))) return;
+  const answer = await attempt(() => request("DELETE", path(deck, "/remembered")));
+  if (answer) toast(`Forgot ${count(answer.forgotten, "picture")}.`, "good");
+}
+
+async function remove(deck) {
+  const text = "This cannot be undone, so export it first if you may want it back. Past games keep their pictures.";
+  if (await confirm(`Delete ${deck.name}?`, text, "Delete", { danger: true })) change("DELETE", path(deck));
+}
+
+function more(deck) {
+  const item = (name, label, hint, action) => listItem(name, label, hint, closing(() => action(deck)));
+  const exported = () => fetchFile("Packing the deck", path(deck, "/export"));
+  const owned = deck.key !== "builtin";
+  openSheet(deck.name, () =>
+    h(
+      ".list",
+      !deck.problem && [
+        item("settings", "Print options", "Paper, card size and backs", printOptions),
+        item("check", "Check", "The tally, and cards that look too alike", check),
+        item("download", "Export", "One zip, to keep or pass on", exported),
+        item("eye", "Correct its cards", "Review them and save a copy", reopen),
+        item("undo", "Forget cards named in play", "If one was named wrongly", forget),
+        owned && item("pencil", "Rename", null, rename),
+      ],
+      owned && item("trash", "Delete", null, remove),
+    ),
+  );
+}
+
+async function importZip([file]) {
+  if (!(await attempt(() => runJob("Importing the deck", () => post(named("/api/decks", file), file))))) return;
+  toast("The deck is imported.", "good");
+  reload();
+}
+
+function deckCard(deck, chosen) {
+  const cover = (id) => h("img", { src: path(deck, `/picture?card=${encodeURIComponent(id)}`), alt: "" });
+  const use = () => act("change_settings", { deck: deck.key }, null);
+  return h(
+    "li.card.deck",
+    { key: deck.key, class: chosen && "chosen" },
+    h(".fan", deck.cover.map(cover)),
+    h(".grow", h("h3", deck.name), h("small", count(deck.size, "card")), chosen && h("span.badge.good", "In use")),
+    iconButton("menu", `More for ${deck.name}`, () => more(deck)),
+    deck.problem
+      ? note("foul", deck.problem)
+      : h(
+          ".row.fill",
+          !chosen && button("Use this deck", use, { kind: "primary", "aria-label": `Use this deck: ${deck.name}` }),
+          button("Print", () => print(deck), { icon: "download", "aria-label": `Print ${deck.name}` }),
+        ),
+  );
+}
+
+function draw({ you, settings }) {
+  if (!you.adult) return adultGate();
+  if (!asked) reload();
+  asked = true;
+  if (!shelf) return h("p.muted.centred", "Fetching your decks…");
+  const { decks, lesson } = shelf;
+  return h(
+    ".stack",
+    h("h2.eyebrow", "New games use"),
+    h("ul.plain.stack", decks.map((deck) => deckCard(deck, deck.key === settings.deck))),
+    h("h2.eyebrow", "Add a deck"),
+    h(
+      ".list",
+      lesson
+        ? listItem("camera", "Carry on teaching", `${lesson.name}: ${count(lesson.size, "card")} so far`, "#/lesson")
+        : listItem("camera", "Teach the deck you own", "A few photos and a quick review", "#/lesson"),
+      listItem("upload", "Import a deck", "From a zip", () => pickFiles(".zip,application/zip", false, importZip)),
+    ),
+    jobProgress(),
+  );
+}
+
+export default () => {
+  shelf = null;
+  asked = false;
+  return { title: "Decks", owner: true, back: "#/settings", draw };
+};

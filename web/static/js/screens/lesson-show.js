@@ -1,0 +1,131 @@
+// The first step: show the cards in a few batches, to the box's camera or in photos.
+import { act, attempt } from "../commands.js";
+import { h } from "../dom.js";
+import { link } from "../link.js";
+import { button, iconButton, note } from "../parts/controls.js";
+import { liveCamera } from "../parts/live-camera.js";
+import { closing, confirm, openSheet } from "../parts/sheet.js";
+import { toast } from "../parts/toasts.js";
+import { redraw } from "../redraw.js";
+import { count } from "../words.js";
+import { pickFiles, work } from "./lesson-jobs.js";
+import { change, goToStep, pictureOf, showPhoto, state } from "./lesson-state.js";
+
+const TILTS = [-5, 4, -2, 6, 3, -6, 5, -3];
+const INKS = ["pink", "green", "orange", "cyan"];
+
+const hasCamera = () => link.view.camera.state === "ok";
+
+/** Ask for one photo of one card, from the camera or the phone, and send it to `path`. */
+export function askForPhoto(title, advice, path, onDone) {
+  const camera = hasCamera() && liveCamera();
+  const send = async (file) => {
+    if (await attempt(() => showPhoto("Looking at the card", path, file))) onDone();
+  };
+  const fromPhone = () => pickFiles("image/*", false, ([file]) => send(file));
+  const draw = () => [
+    h("p", advice),
+    camera && [camera.element, button("Use this picture", closing(send), { kind: "primary big", icon: "camera" })],
+    button("Take or choose a photo", closing(fromPhone), { kind: camera ? "" : "primary big", icon: "upload" }),
+  ];
+  openSheet(title, draw, () => camera && camera.close());
+}
+
+async function addBatches(files) {
+  state.failures = [];
+  if (link.view.mode !== "teaching") act("set_mode", { mode: "teaching" }, null);
+  for (const [index, file] of files.entries()) {
+    const label = files.length > 1 ? `Learning photo ${index + 1} of ${files.length}` : "Learning the cards";
+    try {
+      const { cards } = await showPhoto(label, "/batches", file);
+      toast(`Found ${count(cards, "card")}.`, "good");
+    } catch (error) {
+      if (!error.code) throw error;
+      state.failures.push(error.message);
+      redraw();
+    }
+  }
+}
+
+async function drop({ number, pictures, repeat }) {
+  const text = `Its ${count(pictures.length, "card")} will leave the deck, except those that another batch also showed.`;
+  if (repeat || (await confirm(`Drop batch ${number}?`, text, "Drop", { danger: true }))) {
+    if (await change("DELETE", `/batches/${number}`)) toast(`Batch ${number} is dropped.`, "info");
+  }
+}
+
+function batchCard(batch) {
+  return h(
+    "li.card.stack",
+    { key: batch.number },
+    h(
+      ".row",
+      h(".grow", h("h3", `Batch ${batch.number}: ${count(batch.pictures.length, "card")}`), h("small", batch.name)),
+      iconButton("trash", `Drop batch ${batch.number}`, () => drop(batch)),
+    ),
+    h(".thumbs", batch.pictures.map((name) => h("img", { src: pictureOf(name), alt: "", loading: "lazy" }))),
+    batch.warnings.map((text) => note("warn", text)),
+    batch.repeat && button("Drop the repeat", () => drop(batch), { kind: "primary" }),
+  );
+}
+
+function example() {
+  const card = (tilt, index) => {
+    const style = { rotate: `${tilt + 90 * (index % 3)}deg`, "--tube": `var(--${INKS[(index * 3) % 4]})` };
+    return h("span", { style });
+  };
+  return h(".example", { "aria-hidden": true }, TILTS.map(card));
+}
+
+function advice() {
+  return h(
+    "ul.advice",
+    h("li", "Face up and any way round, a finger’s width apart."),
+    h("li", "About 25 at a time, each card only once."),
+    h("li", "A plain table, darker than the cards, and no glare."),
+  );
+}
+
+function soFar({ size, tally }) {
+  const whole = tally.reduce((sum, { expected }) => sum + expected, 0);
+  return h(
+    ".so-far",
+    h("p", h("strong", size), ` of the rulebook’s ${whole} cards`),
+    h("progress", { "aria-label": "Cards shown", max: whole, value: Math.min(size, whole) }),
+  );
+}
+
+export function showStep() {
+  let camera = null;
+
+  function close() {
+    camera?.close();
+    camera = null;
+  }
+
+  function draw() {
+    const { lesson } = state;
+    if (hasCamera()) camera ??= liveCamera();
+    else close();
+    const begun = lesson.batches.length > 0;
+    const enough = lesson.tally.reduce((sum, { expected }) => sum - expected, lesson.size) >= 0;
+    const lead = { kind: enough ? "" : "primary big" };
+    const idle = (action) => () => !work.job && action();
+    const busy = { "aria-disabled": Boolean(work.job) };
+    const pick = idle(() => pickFiles("image/*", true, addBatches));
+    return [
+      h("h2", { tabindex: -1 }, enough ? "That’s a whole deck" : begun ? "Lay out the next batch" : "Lay out some cards"),
+      begun && soFar(lesson),
+      camera ? camera.element : !begun && example(),
+      !begun && advice(),
+      camera && button("Learn these cards", idle(() => addBatches([null])), { ...lead, ...busy, icon: "camera" }),
+      button("Add photos or scans", pick, { ...(camera ? {} : lead), ...busy, icon: "upload" }),
+      h(".failures.stack", { role: "alert" }, state.failures.map((text) => note("foul", text))),
+      begun && h("ul.plain.stack", lesson.batches.map(batchCard).reverse()),
+      lesson.cards.length > 0 &&
+        h(".dock", button("Review the cards", () => goToStep("review"), { kind: enough ? "primary big" : "big" })),
+    ];
+  }
+
+  return { draw, close };
+}

@@ -1,0 +1,67 @@
+// Teaching a deck, in three steps: show the cards, review them, save.
+import { act, attempt } from "../commands.js";
+import { h } from "../dom.js";
+import { link } from "../link.js";
+import { button, emptyState } from "../parts/controls.js";
+import { adultGate } from "../parts/gate.js";
+import { loadStyles } from "../styles.js";
+import { jobProgress, runJob } from "./lesson-jobs.js";
+import { reviewStep } from "./lesson-review.js";
+import { discard, saveStep } from "./lesson-save.js";
+import { showStep } from "./lesson-show.js";
+import { goToStep, load, state } from "./lesson-state.js";
+
+await loadStyles("workshop");
+
+const STEPS = [["show", "Show"], ["review", "Review"], ["save", "Save"]];
+
+async function begin() {
+  act("set_mode", { mode: "teaching" }, null);
+  await load();
+  const job = state.lesson?.job;
+  if (!job) return;
+  await attempt(() => runJob(job.label, async () => job));
+  await load();
+}
+
+function steps() {
+  const step = ([name, label], index) => {
+    const locked = index > 0 && !state.lesson.cards.length;
+    const marks = { type: "button", "aria-current": name === state.step && "step", disabled: locked };
+    return h("li", h("button", { ...marks, onclick: () => goToStep(name) }, h("span", index + 1), " ", label));
+  };
+  return h("nav", { "aria-label": "Steps" }, h("ol.steps.plain", STEPS.map(step)));
+}
+
+function trouble({ code, message }) {
+  const startAgain = code === "bad-input" && button("Discard it", discard, { kind: "danger" });
+  return emptyState("alert", "The lesson can’t be opened", message, button("Try again", load), startAgain);
+}
+
+export default (wanted) => {
+  const step = STEPS.some(([name]) => name === wanted) ? wanted : "show";
+  Object.assign(state, { lesson: null, problem: null, failures: [], step });
+  const parts = { show: showStep(), review: reviewStep(), save: saveStep() };
+  let begun = false;
+
+  function draw(view) {
+    if (!view.you.adult) return adultGate();
+    if (!begun) begin();
+    begun = true;
+    if (parts.save.saved()) return parts.save.draw(view);
+    if (state.problem) return trouble(state.problem);
+    if (!state.lesson) return h("p.muted.centred", "Fetching the lesson…");
+    if (!state.lesson.cards.length) state.step = "show";
+    if (state.step !== "show") parts.show.close();
+    return h(".lesson.stack", steps(), h(".stack", { key: state.step }, parts[state.step].draw(view)), jobProgress());
+  }
+
+  function close() {
+    parts.show.close();
+    // A waiting game stays paused until someone says so: the lesson's cards may still be on the table.
+    if (begun && link.view?.mode === "teaching" && !link.view.game) act("set_mode", { mode: "play" }, null);
+  }
+
+  const layout = () => (state.step === "review" ? "wide" : "narrow");
+  return { title: "Teach a deck", owner: true, back: "#/decks", layout, draw, close };
+};
