@@ -18,14 +18,14 @@ def designs(kind: Kind, codes: str, action: Action | None = None, name: str | No
 _UNNUMBERED = [
     *designs(Kind.BALLS, "p--- p--- p--- p--- g--- g--- g--- g--- o--- o--- o--- c--- c--- c---"),
     *designs(Kind.BALLS, "c---", Action.ALL_DRAW, "Magic 8-Ball"),
-    *designs(Kind.HEAD, "--p- --p- --g- --g- --o- --o- --c- --c- --o-"),
-    *designs(Kind.SHAFT, "p-p- g-g- o-o- c-c-"),
-    *designs(Kind.SHAFT, "p-g- p-o- p-c- g-o- g-c- o-c- g-p- o-p- c-p- o-g- c-g- c-o-"),
-    *designs(Kind.SHAFT, "p-g- g-o- o-c- c-p- p-o-"),
-    *designs(Kind.SHAFT, "pp-- gg-- oo-- cc--"),
-    *designs(Kind.SHAFT, "pg-- po-- pc-- go-- gc-- oc-- gp-- op-- cp-- og-- cg-- co--"),
-    *designs(Kind.SHAFT, "p-g- g-o- o-c- c-p-", Action.SKIP, "Knotted Shaft"),
-    *designs(Kind.SHAFT, "p-o- g-c- o-g- c-p-", Action.REVERSE, "Looped Shaft"),
+    # Heads that take either of two colours make for shorter games.
+    *designs(Kind.HEAD, "--p- -gp- --g- -og- --o- -co- --c- -pc- -po-"),
+    # Every shaft changes colour, so each fits twice as often. None branches: a branch needs a second head.
+    *designs(Kind.SHAFT, "p-g- p-o- p-c- g-o- g-c- o-c- g-p- o-p- c-p- o-g- c-g- c-o- p-o-"),
+    # Bends keep the board small enough for a camera.
+    *designs(Kind.SHAFT, "pg-- po-- pc-- go-- gc-- oc-- gp-- op-- cp-- og-- cg-- co--") * 2,
+    *designs(Kind.SHAFT, "-g-p -o-g -c-o -p-c", Action.SKIP, "Knotted Shaft"),
+    *designs(Kind.SHAFT, "-o-p -c-g -g-o -p-c", Action.REVERSE, "Looped Shaft"),
     *designs(Kind.ASSHOLE, "----", name="The Asshole"),
 ]
 # The rulebook calls these by their numbers.

@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from companion.decks.art.canvas import INK, OUTLINE, WHITE, Canvas, arc, mix, polar, rounded_box
+from companion.decks.art.canvas import INK, OUTLINE, WHITE, Canvas, arc, curve, mix, polar, rounded_box
 from companion.decks.art.costumes import draw_arm, draw_face, draw_hat
 from companion.decks.art.tubes import INKS, WIDTH, YELLOW, draw_tube, midpoint, route
 from companion.rules.nobs.cards import Card, Edge, Side
@@ -13,8 +13,8 @@ _POSES = (
     (0.32 + 0.04j, 0.31 - 0.12j),
     (0.3 - 0.04j, 0.31 + 0.12j),
     (0.25 + 0.09j, 0.33 - 0.02j),
-    (0.34 - 0.04j, 0.28 - 0.19j),
-    (0.24 + 0.03j, 0.29 + 0.18j),
+    (0.35 - 0.02j, 0.3 - 0.15j),
+    (0.24 + 0.01j, 0.31 + 0.15j),
 )
 
 
@@ -29,10 +29,12 @@ def draw_ball(canvas: Canvas, radius: float, colour: str) -> None:
 
 
 def draw_balls(canvas: Canvas, card: Card, number: int) -> None:
-    """Two bouncing friends under a funnel, which leaves by the top."""
+    """Two bouncy balls in sweatbands, each on a hose from the top."""
     colour = INKS[card.edges[Side.TOP]]
-    canvas.disc(0.02j, 0.39, mix(colour, WHITE, 0.8))
-    draw_tube(canvas, route(-0.5j, 0.05j), lambda _: colour, lambda along: WIDTH - 0.1 * along)
+    _draw_halo(canvas, colour)
+    for way in (-1, 1):
+        hose = route(0.08 * way - 0.5j, 0.06 * way - 0.3j, 0.2 * way - 0.17j, 0.2 * way, steps=30)
+        draw_tube(canvas, hose, lambda _: colour, lambda _: 0.13)
     lean = (number % 3 - 1) * 0.025j
     for way in (-1, 1):
         ball = canvas.at(0.195 * way + 0.07j + lean * way, degrees=-8 * way)
@@ -40,20 +42,25 @@ def draw_balls(canvas: Canvas, card: Card, number: int) -> None:
             ball.line([foot, foot + 0.25j], 0.02)
             ball.noodle([foot + 0.265j, foot + 0.035 * way + 0.265j], 0.045, WHITE, 0.011)
         draw_ball(ball, 0.205, colour)
-        draw_face(ball.at(0, 0.26), number * 2 + (way + 1) * 2)
+        _draw_sweatband(ball, 0.205)
+        draw_face(ball.at(0.035j, 0.245), number * 5 + (way + 1) * 2)
 
 
 def draw_head(canvas: Canvas, card: Card, number: int) -> None:
-    """A round face in a hat, on a neck from each connector."""
-    ends = connectors(card)
+    """A round face in a hat, on a neck from the bottom. A second connector is on the right."""
     colour = INKS[card.edges[Side.BOTTOM]]
-    canvas.disc(0, 0.39, mix(colour, WHITE, 0.8))
-    for side, edge in ends:
+    second = INKS.get(card.edges[Side.RIGHT])
+    _draw_halo(canvas, colour, second, -135, 45)
+    for side, edge in connectors(card):
         _draw_neck(canvas, side, edge)
-    head = canvas.at(0.005j, degrees=(number % 3 - 1) * 7)
-    draw_ball(head, 0.25, colour)
+    draw_ball(canvas, 0.25, colour)
+    if second:
+        seam = curve(polar(0.25, 45), 0.02 + 0.12j, 0.04 - 0.1j, polar(0.25, -105))
+        canvas.shape([*arc(0, 0.25, -105, 45), *seam], second)
+        canvas.line(arc(0, 0.25, -110, 50))
+    head = canvas.at(0, degrees=(number % 3 - 1) * 7)
     draw_face(head.at(0.025j, 0.32), number * 5)
-    draw_hat(head.at(-0.235j, 0.36), number)
+    draw_hat(head.at(-0.23j, 0.36), number)
     _draw_bow_tie(canvas.at(0.27j))
 
 
@@ -63,32 +70,41 @@ def draw_shaft(canvas: Canvas, card: Card, number: int) -> None:
     if side is Side.BOTTOM:
         sway = (number % 3 - 1) * 0.05
         path = route(-0.5j, -0.3j, sway - 0.12j, -sway + 0.12j, 0.3j, 0.5j)
-        face, belt, arms = 23, 36, (1, -1)
+        face, belt, arms, lower_half = 23, 36, (1, -1), (15, 165)
     else:
-        path = route(-0.5j, -0.2j, -0.02 + 0.02j, 0.2, 0.5)
-        face, belt, arms = 24, 36, (-1, -1j)
-    canvas.disc(0, 0.39, mix(INKS[upper], WHITE, 0.8))
-    canvas.shape(_lower_half(side), mix(INKS[lower], WHITE, 0.8))
+        path = route(-0.5j, *arc(0.2 - 0.2j, 0.2, 180, 90), 0.5)
+        face, belt, arms, lower_half = 25, 41, (-1, 1j), (-45, 135)
+    _draw_halo(canvas, INKS[upper], INKS[lower], *lower_half)
     for index, way in enumerate(arms):
         elbow, hand = _POSES[(number + index * (1 + number // 5)) % len(_POSES)]
         draw_arm(canvas, 0, _reaching(elbow, way), _reaching(hand, way))
-    draw_tube(canvas, path, lambda along: INKS[upper if along < belt / 60 else lower])
+    draw_tube(canvas, path, lambda along: INKS[upper if along * (len(path) - 1) < belt else lower])
     heading = math.degrees(cmath.phase(path[belt + 1] - path[belt - 1])) - 90
-    _draw_belt(canvas.at(path[belt], degrees=heading), number)
-    draw_face(canvas.at(path[face], 0.29), number)
+    _draw_belt(canvas.at(path[belt], degrees=heading), number + number // 13)
+    draw_face(canvas.at(path[face], 0.28), number)
 
 
-def _lower_half(side: Side) -> list[complex]:
-    return arc(0, 0.39, 15, 165) if side is Side.BOTTOM else [0, *arc(0, 0.39, -45, 135)]
+def _draw_halo(
+    canvas: Canvas, colour: str, second: str | None = None, start: float = 0, end: float = 0
+) -> None:
+    """A pale disc of the card's colours, the second between two angles. It shows them from further off."""
+    canvas.disc(0, 0.39, mix(colour, WHITE, 0.74))
+    if second:
+        canvas.shape(arc(0, 0.391, start, end), mix(second, WHITE, 0.74))
 
 
 def _reaching(point: complex, way: complex) -> complex:
-    """Mirror a pose that reaches right, so that it reaches left (-1) or down (-1j)."""
-    return point if way == 1 else way * point.conjugate() * (1 if way == -1 else -1)
+    """Mirror a pose that reaches right, so that it reaches left (-1) or down (1j)."""
+    return point if way == 1 else way * point.conjugate()
 
 
 def _draw_neck(canvas: Canvas, side: Side, edge: Edge) -> None:
     draw_tube(canvas, route(0, midpoint(side), steps=4), lambda _: INKS[edge])
+
+
+def _draw_sweatband(canvas: Canvas, radius: float) -> None:
+    canvas.shape([*arc(0, radius, 203, 224), *arc(0, radius, 316, 337)], WHITE, 0.012)
+    canvas.line([polar(radius * 0.96, 214), polar(radius * 0.96, 326)], 0.014, YELLOW)
 
 
 def _draw_belt(canvas: Canvas, number: int) -> None:

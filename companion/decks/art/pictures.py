@@ -73,5 +73,5 @@ def _write_corners(canvas: Canvas, card: Card, number: int) -> None:
 
 def _png(picture: Image.Image) -> bytes:
     file = io.BytesIO()
-    picture.quantize(_PALETTE, Image.Quantize.MAXCOVERAGE).save(file, "PNG", optimize=True)
+    picture.quantize(_PALETTE, Image.Quantize.MEDIANCUT).save(file, "PNG", optimize=True)
     return file.getvalue()

@@ -1,0 +1,65 @@
+"""How a deck plays in simulated games: `python -m companion.bench.liveliness`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import click
+
+from companion.cli.options import deck_option
+from companion.decks.deck import load_deck
+from companion.rules.nobs.cards import Card
+from companion.rules.nobs.game import Ending
+from companion.rules.nobs.house_rules import HouseRules
+from companion.simulator.players import play_game
+
+_TABLES = (2, 3, 4, 6, 8)
+
+
+@dataclass(frozen=True)
+class Liveliness:
+    went_out: float  # the share of games that end with an empty hand
+    laying_turns: float  # the share of turns on which a card is laid
+    # Medians:
+    turns: float
+    cards: float
+    nobs: float
+    span: float  # cells along the board's longer side
+
+
+def measure(deck: Sequence[Card], players: int, seeds: range, rules: HouseRules) -> Liveliness:
+    went_out, turns, cards, nobs, spans = 0, [], [], [], []
+    for seed in seeds:
+        game = [turn.after for turn in play_game(deck, players, seed, rules)]
+        cells = game[-1].board.cards
+        went_out += game[-1].ending is Ending.WENT_OUT
+        turns.append(len(game))
+        cards.append(len(cells))
+        nobs.append(sum(bool(state.effects.finished_nob) for state in game))
+        spans.append(max((max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True)), default=0))
+    medians = map(median, (turns, cards, nobs, spans))
+    return Liveliness(went_out / len(seeds), sum(cards) / sum(turns), *medians)
+
+
+@click.command()
+@deck_option
+@click.option("--games", default=300, type=click.IntRange(1), show_default=True, help="For each row.")
+def main(deck_folder: Path | None, games: int) -> None:
+    """Print a table of how games with this deck go."""
+    deck = load_deck(deck_folder).cards
+    click.echo(
+        "| Stalemate | Players | Someone goes out | Turns that lay a card | Turns | Cards | Nobs | Span |"
+    )
+    click.echo("|---" * 8 + "|")
+    for label, rules in (("play out the pile", HouseRules(play_out_the_pile=True)), ("called", HouseRules())):
+        for players in _TABLES:
+            result = measure(deck, players, range(games), rules)
+            click.echo(
+                f"| {label} | {players} | {result.went_out:.0%} | {result.laying_turns:.0%}"
+                f" | {result.turns:.0f} | {result.cards:.0f} | {result.nobs:.0f} | {result.span:.0f} |"
+            )
+
+
+if __name__ == "__main__":
+    main()
