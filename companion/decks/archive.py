@@ -104,7 +104,7 @@ def _deck_root(paths: list[PureWindowsPath]) -> PureWindowsPath:
 
 
 def _megapixels(content: bytes, name: str) -> float:
-    """Read from the header alone. What is not a picture counts for none, and is refused when it is decoded."""
+    """Read from the header alone. What is not a picture counts for none, and is refused later."""
     too_large = BadInputError(f"{name} is over the limit of {MAX_MEGAPIXELS} megapixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content)) as picture:

@@ -56,7 +56,7 @@ def load_deck(folder: Path | None) -> Deck:
     except BadInputError as error:
         problems.append(f"back: {error}")
     if problems:
-        raise DeckError(str(path), problems)
+        raise DeckError(problems, str(path))
     return Deck(manifest.name, folder, tuple(entry.card for entry in manifest.entries), pictures, back)
 
 
@@ -90,6 +90,7 @@ def save_deck(
     parse_manifest(text, str(folder / MANIFEST_NAME), name)  # never write what could not be read back
     for file_name, content in [*files.items(), (MANIFEST_NAME, text)]:
         write_durably(folder / file_name, content)
+        (folder / file_name).chmod(0o644)  # a deck is no secret, and the service runs as another user
 
 
 def _add_file(files: dict[str, bytes], card_id: str, picture: bytes) -> str:

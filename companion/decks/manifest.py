@@ -49,14 +49,14 @@ class Manifest:
 class DeckError(BadInputError):
     """A deck that cannot be used. The message gives the first problem; `problems` has them all."""
 
-    def __init__(self, source: str, problems: list[str]) -> None:
-        super().__init__(source, problems)
-        self.problems = [f"{source}: {problem}" for problem in problems]
+    def __init__(self, problems: list[str], source: str = "") -> None:
+        self.problems = [f"{source}: {problem}" if source else problem for problem in problems]
+        super().__init__(self.problems)
 
     def __str__(self) -> str:
         others = len(self.problems) - 1
         return self.problems[0] + (
-            f" (and {others} more: `companion deck check` lists them)" if others else ""
+            f" (and {others} more, which `companion deck check` lists)" if others else ""
         )
 
 
@@ -70,10 +70,10 @@ def parse_manifest(data: bytes, source: str, default_name: str) -> Manifest:
         back = _text(fields.get("back", ""), "back") or None
         tables = _card_tables(fields.get("cards"))
     except BadInputError as error:
-        raise DeckError(source, [str(error)]) from error
+        raise DeckError([str(error)], source) from error
     entries, problems = _entries(tables)
     if problems:
-        raise DeckError(source, problems)
+        raise DeckError(problems, source)
     return Manifest(name, entries, back)
 
 
@@ -120,7 +120,7 @@ def _parse_toml(text: str, source: str) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:
             return tomllib.loads(text.translate(_PLAIN_PUNCTUATION))
     except (ValueError, RecursionError) as error:
-        raise DeckError(source, [f"not valid TOML: {error}"]) from error
+        raise DeckError([f"not valid TOML: {error}"], source) from error
 
 
 def _check_format(document: Mapping[str, object]) -> None:

@@ -6,8 +6,9 @@ from pathlib import Path
 import cv2
 
 from companion.decks.deck import BUILT_IN_FOLDER, PICTURE_SUFFIXES, Deck, find_manifest, load_deck
-from companion.decks.manifest import MAX_CARDS
+from companion.decks.manifest import MAX_CARDS, DeckError
 from companion.errors import BadInputError
+from companion.rules.nobs.cards import Card
 from vision.errors import PictureError
 from vision.pictures import decode_picture, read_picture
 from vision.sightings import Image, Reference
@@ -29,21 +30,22 @@ def load_references(folder: Path | None) -> list[Reference]:
 
 
 def references_of(deck: Deck) -> list[Reference]:
-    references = []
-    for card in deck.cards:
-        meanings = card.meaning(0), card.meaning(90), card.meaning(180), card.meaning(270)
-        for path in deck.pictures[card.id]:
-            references.append(Reference(card.id, read_card_picture(path, f"card {card.id}"), meanings))
-    if deck.back:
-        references.append(Reference(BACK_ID, read_card_picture(deck.back, "the back"), ignored=True))
+    """Raises DeckError, with every picture that cannot be read."""
+    references, problems = [], []
+    pictures = [(card, path) for card in deck.cards for path in deck.pictures[card.id]]
+    for card, path in [*pictures, *([(None, deck.back)] if deck.back else [])]:
+        try:
+            references.append(_reference(card, path))
+        except BadInputError as error:
+            problems.append(str(error))
+    if problems:
+        raise DeckError(problems)
     return references
 
 
-def read_card_picture(path: Path, label: str) -> Image:
+def read_card_picture(path: Path, label: str, largest: int = MAX_SIDE) -> Image:
     """The square picture of a card. `label` says which card in errors."""
-    image = _read(path, label)
-    side = min(*image.shape[:2], MAX_SIDE)
-    return cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
+    return _shrunk(_read(path, label), largest)
 
 
 def storable_file(path: Path, label: str) -> bytes:
@@ -65,9 +67,19 @@ def _storable(original: bytes, image: Image) -> bytes:
     is_small = len(original) <= _STORED_BYTES and max(image.shape) < _STORED_SIDE
     if is_small and original.startswith((b"\x89PNG", b"\xff\xd8")):
         return original
-    side = min(*image.shape[:2], 2 * MAX_SIDE)
-    smaller = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", smaller, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
+    return cv2.imencode(".jpg", _shrunk(image, 2 * MAX_SIDE), [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes()
+
+
+def _reference(card: Card | None, path: Path) -> Reference:
+    if card is None:
+        return Reference(BACK_ID, read_card_picture(path, "the back"), ignored=True)
+    meanings = card.meaning(0), card.meaning(90), card.meaning(180), card.meaning(270)
+    return Reference(card.id, read_card_picture(path, f"card {card.id}"), meanings)
+
+
+def _shrunk(image: Image, largest: int) -> Image:
+    side = min(*image.shape[:2], largest)
+    return cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
 
 
 def _read(path: Path, label: str) -> Image:
