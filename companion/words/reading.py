@@ -39,6 +39,11 @@ class WordList:
             for level, concepts in self.concepts.items()
         }
 
+    def describe(self) -> dict[str, object]:
+        """The preview, for JSON."""
+        counts = {level: len(concepts) for level, concepts in self.concepts.items()}
+        return {"cards": self.decks(), "concepts": counts, "encoding": self.encoding, "notes": self.notes}
+
 
 def read_words(data: bytes, name: str, encoding: str | None = None) -> WordList:
     """Read CSV or plain text. `name` is the file's, for errors."""

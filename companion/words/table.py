@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from companion.errors import BadInputError
 
 MAX_ROWS = 20_000
+_MAX_CELLS = 400_000
 # In order of preference: a file with semicolons may well have commas inside its cells.
 _SEPARATORS = "\t;|,\uff1b\uff0c\u3001\u060c"
 _SAMPLE_ROWS = 200
@@ -28,7 +29,7 @@ class Row:
 
 
 def split_rows(text: str) -> list[Row]:
-    """The rows that hold something. A row that starts with # is a comment, and comes as a single cell."""
+    """The rows that hold something."""
     lines = text.rstrip().split("\n")
     if hint := re.fullmatch(r'"?sep=(.)"?[\s,;]*', lines[0], re.IGNORECASE):
         lines[0] = ""
@@ -36,7 +37,12 @@ def split_rows(text: str) -> list[Row]:
         raise BadInputError(f"more than {MAX_ROWS:,} rows")
     separator = hint[1] if hint and hint[1] in _SEPARATORS else _find_separator(lines)
     records = _split(lines, separator) if separator else [[_list_item(line)] for line in lines]
-    rows = (Row(number, tuple(map(_tidy, cells))) for number, cells in enumerate(records, 1))
+    rows = [Row(number, tuple(map(_tidy, cells))) for number, cells in enumerate(records, 1) if any(cells)]
+    widest = max(rows, key=lambda row: len(row.cells), default=None)
+    if widest and len(widest.cells) * len(rows) > _MAX_CELLS:
+        raise BadInputError(
+            f"row {widest.number}: {len(widest.cells):,} columns is too many for so long a file"
+        )
     return [row for row in rows if row.filled]
 
 

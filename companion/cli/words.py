@@ -1,0 +1,105 @@
+"""`companion words`: word packs for Nobjects."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from companion.cli.options import echo_json, json_option
+from companion.home import find_home
+from companion.keys import find_key, name_after
+from companion.store.settings import change_settings, load_settings
+from companion.table.pack_shelf import PackShelf
+from companion.typed_text import read_limited
+from companion.words.packs import PackLibrary
+from companion.words.reading import MAX_FILE_BYTES, WordList, read_words
+
+_file_argument = click.argument("file", type=click.Path(path_type=Path))
+_encoding_option = click.option(
+    "--encoding", help="The file's encoding, if it is guessed wrongly: cp1250, say."
+)
+
+
+@click.group("words", invoke_without_command=True)
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Add and choose word packs for Nobjects. PACK is a name or key from `words list`."""
+    if not context.invoked_subcommand:
+        click.echo(context.get_help())
+
+
+@command.command()
+@_file_argument
+@_encoding_option
+@json_option
+def preview(file: Path, encoding: str | None, as_json: bool) -> None:
+    """Show the cards that a CSV or text file would make."""
+    words = _read(file, encoding)
+    if as_json:
+        echo_json(words.describe())
+        return
+    for level, cards in words.decks().items():
+        click.echo(f"{level.capitalize()}: {len(words.concepts[level])} concepts")
+        for card in cards:
+            click.echo(f"  {' | '.join(card)}")
+    _echo_notes(words)
+
+
+@command.command()
+@_file_argument
+@click.option("--name", help="The default is the file's name.")
+@_encoding_option
+def add(file: Path, name: str | None, encoding: str | None) -> None:
+    """Make a word pack from a CSV or text file."""
+    words, library = _read(file, encoding), PackLibrary(find_home())
+    key = library.add(name or name_after(file.stem), words)
+    _echo_notes(words)
+    count = sum(map(len, words.concepts.values()))
+    click.echo(
+        f"Added {library.get(key).name}, {count} concepts. To play with it: companion words choose {key}"
+    )
+
+
+@command.command("list")
+@json_option
+def list_packs(as_json: bool) -> None:
+    """List the word packs. A star marks the one that new games use."""
+    chosen = load_settings(find_home()).word_pack
+    for pack in PackLibrary(find_home()).list():
+        if as_json:
+            echo_json({**asdict(pack), "chosen": pack.key == chosen})
+        else:
+            counts = ", ".join(f"{count} {level}" for level, count in pack.cards.items())
+            about = pack.problem or f"{pack.name} (cards: {counts})"
+            click.echo(f"{'*' if pack.key == chosen else ' '} {pack.key:<31} {about}")
+
+
+@command.command()
+@click.argument("pack")
+def choose(pack: str) -> None:
+    """Deal new games from this pack."""
+    key = _find(pack)
+    name = PackLibrary(find_home()).get(key).name
+    change_settings(find_home(), word_pack=key)
+    click.echo(f"New games use {name}.")
+
+
+@command.command()
+@click.argument("pack")
+def delete(pack: str) -> None:
+    """Delete a word pack."""
+    PackShelf(find_home()).delete(_find(pack))
+    click.echo(f"Deleted {pack}.")
+
+
+def _read(file: Path, encoding: str | None) -> WordList:
+    return read_words(read_limited(file, MAX_FILE_BYTES), str(file), encoding)
+
+
+def _echo_notes(words: WordList) -> None:
+    for note in words.notes:
+        click.echo(f"Note: {note}")
+
+
+def _find(pack: str) -> str:
+    return find_key(pack, {each.key: each.name for each in PackLibrary(find_home()).list()}, "word pack")

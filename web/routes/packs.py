@@ -1,0 +1,42 @@
+"""The owner's word packs. A file is sent as the request's body, exactly as it was saved."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from companion.table.pack_shelf import LARGEST_UPLOAD
+from web.context import current_table, owner_only, upload_limit
+
+blueprint = Blueprint("packs", __name__, url_prefix="/api/packs")
+
+
+@blueprint.get("")
+@owner_only
+def list_packs() -> dict[str, Any]:
+    return current_table().packs.overview()
+
+
+@blueprint.post("/preview")
+@upload_limit(LARGEST_UPLOAD)
+@owner_only
+def preview_pack() -> dict[str, Any]:
+    return current_table().packs.preview(request.get_data(), _file_name(), request.args.get("encoding"))
+
+
+@blueprint.post("")
+@upload_limit(LARGEST_UPLOAD)
+@owner_only
+def add_pack() -> tuple[dict[str, str], int]:
+    name, encoding = request.args.get("name", ""), request.args.get("encoding")
+    return {"key": current_table().packs.add(request.get_data(), _file_name(), name, encoding)}, 201
+
+
+@blueprint.delete("/<key>")
+@owner_only
+def delete_pack(key: str) -> tuple[str, int]:
+    current_table().packs.delete(key)
+    return "", 204
+
+
+def _file_name() -> str:
+    return request.args.get("file") or "Your words"
