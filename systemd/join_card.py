@@ -43,14 +43,19 @@ def at_host(link: str, host: str) -> str:
     return parts._replace(netloc=f"{host}:{parts.port}" if parts.port else host).geturl()
 
 
+def to_type(link: str) -> tuple[str, str]:
+    """For a device that cannot scan: the address, and the code that the page then asks for."""
+    return urlsplit(link).netloc, f"code {link.rpartition('/')[2]}"
+
+
 def home_card(link: str) -> Card:
     """The name outlives a change of address, but some phones can only use the address."""
     named = at_host(link, f"{socket.gethostname().split('.')[0]}.local")
     return Card(
         "Join the same Wi-Fi as this box, then scan.",
         (
-            Code(named, "Scan to play", (urlsplit(named).netloc,)),
-            Code(link, "Or this one", (urlsplit(link).netloc,)),
+            Code(named, "Scan to play", to_type(named)),
+            Code(link, "Or this one", to_type(link)),
         ),
     )
 
@@ -65,7 +70,7 @@ def hotspot_card(link: str, profile_file: Path) -> Card | None:
         "Away from home, the box has its own Wi-Fi, with no internet.",
         (
             Code(make_wifi_data(name, password, "WPA"), "1. Join the Wi-Fi", (name, f"password {password}")),
-            Code(link, "2. Scan to play", (urlsplit(link).netloc,)),
+            Code(link, "2. Scan to play", to_type(link)),
         ),
     )
 

@@ -1,0 +1,35 @@
+#!/bin/sh
+# Boots the installed service in QEMU, with real lgpio on gpio-sim and real picamera2 on vimc.
+# Needs root, debootstrap, qemu-system-x86 and 5 GB. The guest has no network but its own simulated radio.
+set -eu
+HERE=$(dirname "$(readlink -f "$0")")
+# shellcheck source=.ci/emulation/roots.sh
+. "$HERE/roots.sh"
+need debootstrap unshare qemu-system-x86_64
+
+ROOT=$WORK/guest
+[ -e "$ROOT/kernel/prepared" ] || fresh_root trixie "$ROOT"
+copy_project "$ROOT"
+[ -e "$ROOT/kernel/prepared" ] || in_root "$ROOT" /src/.ci/emulation/guest/prepare.sh
+in_root "$ROOT" sh -ec '
+    /src/systemd/uninstall.sh --purge
+    /src/systemd/install.sh --hotspot
+    cd /src/.ci/emulation/guest
+    cp pretend-pi.rules /etc/udev/rules.d/99-pretend-pi.rules
+    cp ./*.service /etc/systemd/system/
+    systemctl enable pretend-pi emulation-checks
+    systemctl mask ldconfig systemd-hwdb-update serial-getty@ttyS0 apt-daily.timer apt-daily-upgrade.timer
+    echo tabletop >/etc/hostname
+    rm -rf /home/owner /var/log/journal
+    id owner || useradd owner
+    install -d -m 700 -o owner -g owner /home/owner
+    echo "owner ALL=(ALL) NOPASSWD: ALL" >/etc/sudoers.d/owner'
+
+timeout 3600 qemu-system-x86_64 -accel tcg -cpu max -m 2G -nic none -display none -monitor none \
+    -serial stdio -no-reboot -kernel "$ROOT/kernel/vmlinuz" -initrd "$ROOT/kernel/initrd.img" \
+    -virtfs "local,path=$ROOT,mount_tag=root,security_model=passthrough,multidevs=remap" \
+    -append "console=ttyS0 rw panic=-1 quiet mitigations=off systemd.firstboot=off" </dev/null |
+    tee "$WORK/guest.log"
+grep -q '^All checks passed' "$WORK/guest.log"
+grep -q 'reboot: Power down' "$WORK/guest.log"
+echo "The guest passed, and powered itself off when the button was held."
