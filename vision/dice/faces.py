@@ -8,7 +8,7 @@ from vision.dice.layouts import Faces, propose_faces
 from vision.dice.outline import Outlines, propose_ones, trace_outlines
 from vision.dice.pips import Pips
 from vision.dice.pyramid import Array, Columns, Pyramid, ramp
-from vision.dice.surface import Surfaces, check_surfaces
+from vision.dice.surface import Surfaces, check_surfaces, survey_paint
 
 SMALLEST_SIDE = 18  # pixels across a top face: a die 24 wide, less its rounded edges
 _MOST_ONES = 60  # lone pips tried in one picture, best first
@@ -23,6 +23,9 @@ class Candidates(Columns):
     centre: Array
     side: Array  # pixels
     count: Array
+    radius: Array  # of its pips
+    paint: Array
+    body: Array
     points: Array  # for its being a die at all
     fit: Array  # for its showing this number, against rivals in the same place
     ft: Array
@@ -37,18 +40,20 @@ def weigh_faces(pyramid: Pyramid, pips: Pips, colour: Pyramid) -> Candidates:
     best = np.argsort(-points)[: min(_MOST_OUTLINES, int((points > _HOPELESS).sum()))]
     faces, surfaces = faces[best], surfaces[best]
     outlines = trace_outlines(colour, faces)
-    points = points[best] + _outline_points(faces, outlines)
+    paint = survey_paint(colour, faces)
+    points = points[best] + _outline_points(faces, outlines, paint)
     fit = 0.5 * points + _number_points(faces, surfaces)
-    ft = {**vars(surfaces), **vars(outlines), 'radius': faces.radius, 'pitch': faces.pitch, 'found': (faces.pip >= 0).sum(1), 'ch': faces.count*0+pyramid.channels}
-    ft = np.array([{k: float(v[i]) for k, v in ft.items()} for i in range(len(faces))], object)
-    return Candidates(faces.centre, 2 * outlines.half_side * faces.pitch, faces.count, points, fit, ft)
+    ft = {**vars(surfaces), 'rough':surfaces.ragged,**vars(outlines), 'radius': faces.radius, 'pitch': faces.pitch, 'found': (faces.pip >= 0).sum(1), 'ch': faces.count*0+pyramid.channels}
+    ft = np.array([{k: float(v[i]) for k, v in ft.items() if v.ndim==1} for i in range(len(faces))], object)
+    return Candidates(faces.centre, 2 * outlines.half_side * faces.pitch, faces.count, faces.radius, paint, outlines.body, points, fit, ft)
 
 
 def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:
     # One spot is common, six in their places are not.
-    pattern = np.array([0, -0.5, 0.5, 1.5, 2, 2, 2])[faces.count] + 0.6 * faces.count * surfaces.quality
+    pattern = np.array([0, -1.5, 0, 1.5, 2, 2, 2])[faces.count] + 0.6 * faces.count * surfaces.quality
     # A few pixels of pip may be any shape; a large one that is not a clean disc is a drawing.
-    unclean = (1 - surfaces.quality) * (1.5 + 6 * ramp(faces.radius, 4, 8) / faces.count)
+    flaws = 1 - surfaces.quality + 0.8 * ramp(surfaces.ragged, 0.018, 0.045) - 0.15
+    unclean = 1.5 * (1 - surfaces.quality) + 7 * flaws * ramp(faces.pitch, 7.5, 12) / faces.count**0.75
     points: Array = (
         pattern
         - unclean
@@ -58,24 +63,29 @@ def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:
         - 3 * ramp(surfaces.misplaced, 0.1, 0.4)
         - 4 * ramp(surfaces.palest, 0.65, 0.1)
         - 4 * ramp(surfaces.stray, 0.15, 0.7)
+        - 5 * ramp(surfaces.repeats, 0.15, 0.5)
         - 2.5 * surfaces.left_out.clip(0, 3)
     )
     return points
 
 
-def _outline_points(faces: Faces, outlines: Outlines) -> Array:
+def _outline_points(faces: Faces, outlines: Outlines, paint: Array) -> Array:
     half_side = outlines.half_side * faces.pitch
+    # Some white dice have one very large dark pip. A large light one is the hole in a letter or a ring.
+    light_pips = paint[:, 0] > outlines.body[:, 0]
     pip_size = faces.radius / half_side
     points: Array = (
         1.8 * outlines.clarity.clip(-1, 2)
         + 3.5 * ramp(outlines.apart, 0.1, 0.9)
         - 4 * ramp(outlines.ragged, 0.02, 0.14)
+        - 2 * ramp(outlines.half_side, 1.8, 1.4)
         - 3 * ramp(outlines.closed, 0.4, 0)
         - 4 * ramp(outlines.faintest, 0.025, 0.005)
         - 3 * ramp(outlines.oblong, 0.15, 0.6)
         - 3 * ramp(outlines.corners, -0.03, -0.15)
         - 2 * ramp(outlines.corners, 0.17, 0.35)
-        - 10 * ramp(pip_size, 0.28, 0.68)
+        - 5 * ramp(pip_size, 0.28, 0.52)
+        - 5 * ramp(pip_size, 0.28, 0.4) * light_pips * ramp(faces.radius, 3.5, 6)
         - 4 * ramp(pip_size, 0.15, 0.08)
         - 6 * ramp(2 * half_side, SMALLEST_SIDE, 0.7 * SMALLEST_SIDE)
     )

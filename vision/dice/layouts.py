@@ -62,6 +62,10 @@ class Faces(Columns):
         result: Array = abs(places[:, None] - pips[:, :, None]).min(1) > (1.25 * self.radius + 0.7)[:, None]
         return result
 
+    def place_in_pattern(self, points: Array) -> Array:
+        """Like `place`, in the spacing of the pips themselves, which may be closer than the pitch."""
+        return _place(self.centre, self.sites[:, 5] - self.centre, self.sites[:, 7] - self.centre, points)
+
     def place(self, points: Array) -> Array:
         """Where points, given in pitches from the centre, lie in the picture: a row for each face."""
         return _place(self.centre, self.across, self.down, points)

@@ -27,6 +27,7 @@ _LONE_HALF_SIDE = 4.8  # pip radii, typically
 class Outlines(Columns):
     """One row a face. Errors of shape are shares of the half side."""
 
+    body: Array  # the colour inside
     half_side: Array  # in pitches, to the nearer of each two opposite sides: a side face may extend the other
     ragged: Array  # how far the rim strays from four straight sides
     oblong: Array  # how much longer it is than wide
@@ -56,6 +57,7 @@ def trace_outlines(pyramid: Pyramid, faces: Faces) -> Outlines:
     beside = (side_at[:, :, None, None] + np.arange(-1, 2)).clip(0, len(depths) - 1)
     steps = np.sort(np.take_along_axis(rays.step[:, _SIDES], beside, 3).max(3))[..., 1]
     return Outlines(
+        body=body,
         half_side=np.exp(near.mean(1)),
         ragged=abs(rim[:, _SIDES] - sides[..., None]).clip(0, 0.25).mean((1, 2)),
         oblong=abs(near[:, 0] - near[:, 1]),

@@ -28,12 +28,13 @@ class Pips(Columns):
     paint: Array
     body: Array  # the colour around it
     squash: Array  # how oval: 0 for a circle, (long - short) / (long + short) otherwise
+    ragged: Array  # how far its rim strays from an ellipse, in radii
     quality: Array  # 0 to 1
 
 
-def find_pips(pyramid: Pyramid) -> Pips:
+def find_pips(pyramid: Pyramid, octaves: int | None = None) -> Pips:
     """The spots that look most like pips."""
-    centre, radius = (np.concatenate(column) for column in zip(*_blobs(pyramid), strict=True))
+    centre, radius = (np.concatenate(column) for column in zip(*_blobs(pyramid, octaves), strict=True))
     contrast = _all_round_contrast(pyramid, centre, radius)
     best = np.argsort(-contrast)[: min(MOST_SPOTS, int((contrast > FAINTEST / 2).sum()))]
     rough = _measure(pyramid, centre[best], radius[best])
@@ -45,9 +46,9 @@ def find_pips(pyramid: Pyramid) -> Pips:
     return pips[np.flatnonzero(~np.tril(same, -1).any(1))[:MOST_PIPS]]
 
 
-def _blobs(pyramid: Pyramid) -> Iterator[tuple[Array, Array]]:
+def _blobs(pyramid: Pyramid, octaves: int | None) -> Iterator[tuple[Array, Array]]:
     """Centres and radii of the peaks in differences of Gaussians, a scale at a time."""
-    for octave, level in enumerate(pyramid.levels):
+    for octave, level in enumerate(pyramid.levels[:octaves]):
         blurs = _BLURS[1:] if octave else _BLURS
         finer = _blur(level, blurs[0])
         for blur in blurs[1:]:
@@ -96,7 +97,7 @@ def _measure(pyramid: Pyramid, centre: Array, radius: Array) -> Pips:
     fitted = (shift[:, None] * _RAYS.conj() + oval[:, None] * _RAYS.conj() ** 2).real
     ragged = abs(bulge - fitted).mean(1)
     depth = painted[:, :, 1:4].max(2) - painted[:, :, 6:11].min(2)
-    enclosed = np.sort(depth, 1)[:, :4].mean(1)
+    enclosed = np.sort(depth, 1)[:, 1:6].mean(1)  # a six's pips may touch
     size = radius * typical
     quality = (
         ramp(length(paint - body) / light(paint, body), FAINTEST / 2, 2 * FAINTEST)
@@ -106,4 +107,4 @@ def _measure(pyramid: Pyramid, centre: Array, radius: Array) -> Pips:
         * ramp(median(abs(painted[:, :, 10])), 0.6, 0.1)
         * ramp(size, 0.8 * SMALLEST_RADIUS, SMALLEST_RADIUS)
     )
-    return Pips(centre + size * shift, size, paint, body, abs(oval), quality)
+    return Pips(centre + size * shift, size, paint, body, abs(oval), ragged, quality)

@@ -64,9 +64,8 @@ class Pyramid:
                 some = chosen[start : start + _REMAP_ROWS]
                 scaled = (rows[some] * 0.5 ** int(octave)).astype(np.complex64)
                 points = scaled.view(np.float32).reshape(len(some), -1, 2)
-                colours[some] = cv2.remap(
-                    self.levels[octave], points, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-                ).reshape(len(some), -1, self.channels)
+                found = cv2.remap(self.levels[octave], points, _NO_MAP, cv2.INTER_LINEAR)
+                colours[some] = found.reshape(len(some), -1, self.channels)
         return colours.reshape(*places.shape, self.channels)
 
 

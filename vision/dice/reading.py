@@ -1,19 +1,26 @@
 """Reads the dice in one picture."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vision.dice.faces import Candidates, weigh_faces
-from vision.dice.pips import find_pips
-from vision.dice.pyramid import Array, in_colour, in_warmth
+from vision.dice.pips import Pips, find_pips
+from vision.dice.pyramid import Array, in_colour, in_warmth, length, light, ramp
 from vision.sightings import Image
 
 SURE_POINTS = 1.0  # a die with fewer is reported, but unsure
-DOUBT_POINTS = -2.0  # something with more may be a die that was missed
+DOUBT_POINTS = -1.5  # something with more may be a die that was missed
 SURE_LEAD = 1.0  # of a die's number over the next best number in its place
+_CLEAR_POINTS = 2.5  # a die with more vouches for others like it
+_SAME_SIZE_POINTS = 1.5  # for being the size of a clear die, or against being far from it
+_SAME_SET_POINTS = 2.0  # more, for having its colours too
+_LANDED_POINTS = 1.5  # for being all of something that has just landed
+_LANDED_WIDTH = 2.5  # die sides: a die on its corner, with its shadow
 _CLOSEST = 0.72  # die sides between two top faces' centres: touching dice are 1 apart
+_WARM_SIDE = 48  # pixels: the pips of larger dice outgrow glare, and are found in colour
+_WARM_OCTAVES = 2  # enough for those dice's pips
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,12 @@ class Die:
     face: int | None  # None: it may be a die, but it cannot be read
     centre: complex  # x + iy, in pixels
     side: float
-    sure: bool
+    sure: bool = False
+
+    def is_within(self, image: Image) -> bool:
+        """Whether all its pips are in the picture."""
+        x, y = self.centre.real, self.centre.imag
+        return bool(min(x, y, image.shape[1] - x, image.shape[0] - y) > 0.4 * self.side)
 
 
 def read_dice(image: Image) -> Throw:
@@ -45,31 +57,73 @@ def throw_of(dice: Iterable[Die]) -> Throw:
     return Throw(faces, bool(faces) and all(die.sure for die in dice))
 
 
-def candidates(image):
+def find_dice(image: Image, arrivals: Iterable[tuple[complex, float]] = ()) -> list[Die]:
+    """Where the dice are. `arrivals` are the centres and widths of things known to have just landed."""
     colour, warmth = in_colour(image), in_warmth(image)
-    spots, warm_spots = find_pips(colour), find_pips(warmth)
+    spots, warm_spots = find_pips(colour), find_pips(warmth, _WARM_OCTAVES)
     warm_spots = warm_spots[warm_spots.paint[:, 0] > warm_spots.body[:, 0]]
-    return weigh_faces(colour, spots, colour) + weigh_faces(warmth, warm_spots, colour), spots
+    warm = weigh_faces(warmth, warm_spots, colour)
+    found = weigh_faces(colour, spots, colour) + warm[warm.side < _WARM_SIDE]
+    landed = np.zeros(len(found), bool)
+    for middle, width in arrivals:
+        landed |= (abs(found.centre - middle) < found.side) & (width < _LANDED_WIDTH * found.side)
+    found = replace(found, points=found.points + _kinship(found) + _LANDED_POINTS * landed)
+    rows, dice = [], []
+    for row, points, lead in _winners(found):
+        die = Die(int(found.count[row]) if points > 0 else None, complex(found.centre[row]), float(found.side[row]))
+        dice.append(replace(die, sure=points > SURE_POINTS and lead > SURE_LEAD and die.is_within(image)))
+        object.__setattr__(dice[-1], 'dbg', (points, lead, found.ft[row]))
+        if points > 0:
+            rows.append(row)
+    return dice + _overlooked(found[np.array(rows, int)], spots)
 
 
-def find_dice(image: Image) -> list[Die]:
-    return choose(*candidates(image))
+def _kinship(found: Candidates) -> Array:
+    """Points for each face's likeness to clear dice elsewhere in the picture: dice come in sets."""
+    clear = found[np.array([row for row, points, _ in _winners(found) if points > _CLEAR_POINTS], int)]
+    if not len(clear):
+        return np.zeros(len(found))
+    elsewhere = abs(found.centre[:, None] - clear.centre) > _CLOSEST * clear.side
+    size_gap = abs(np.log(found.side[:, None] / clear.side))
+    colour_gap = np.maximum(length(found.body[:, None] - clear.body), length(found.paint[:, None] - clear.paint))
+    same_colours = ramp(colour_gap / length(clear.paint - clear.body), 0.6, 0.3)
+    likeness = ramp(size_gap, 0.5, 0.25) * (_SAME_SIZE_POINTS + _SAME_SET_POINTS * same_colours)
+    points: Array = (likeness * elsewhere).max(1) - 2 * _SAME_SIZE_POINTS * ramp(size_gap.min(1), 0.5, 0.9)
+    return points
 
 
-def choose(found, spots):
-    found = found[found.points > DOUBT_POINTS - 3]
-    dice = []
-    free = np.ones(len(found), bool)
-    for best in np.argsort(-found.points):
-        if not free[best] or found.points[best] < DOUBT_POINTS:
+def _winners(found: Candidates) -> Iterator[tuple[int, float, float]]:
+    """For each place that may hold a die: the best reading's row, the place's points, and the reading's lead."""
+    free = found.points > DOUBT_POINTS - 3
+    for best in np.argsort(-found.points)[: int((found.points > DOUBT_POINTS).sum())]:
+        if not free[best]:
             continue
-        rivals = np.flatnonzero(free & (abs(found.centre - found.centre[best]) < 0.5 * found.side[best]) & (abs(np.log(found.side / found.side[best])) < 0.5))
+        same_place = abs(found.centre - found.centre[best]) < 0.5 * found.side[best]
+        rivals = np.flatnonzero(free & same_place & (abs(np.log(found.side / found.side[best])) < 0.5))
         top = rivals[found.fit[rivals].argmax()]
         others = rivals[found.count[rivals] != found.count[top]]
-        lead = found.fit[top] - found.fit[others].max(initial=-99)
-        points = found.points[best]
-        dice.append(Die(int(found.count[top]) if points > 0 else None, complex(found.centre[top]), float(found.side[top]), bool(points > SURE_POINTS and lead > SURE_LEAD)))
-        object.__setattr__(dice[-1], 'dbg', (points, lead, found.ft[top]))
-        free &= abs(found.centre - found.centre[top]) > _CLOSEST * np.maximum((found.side + found.side[top]) / 2, found.side[top])
+        yield int(top), float(found.points[best]), float(found.fit[top] - found.fit[others].max(initial=-np.inf))
+        reach = _CLOSEST * np.maximum((found.side + found.side[top]) / 2, found.side[top])
+        free &= abs(found.centre - found.centre[top]) > reach
         free[rivals] = False
-    return dice
+
+
+def _overlooked(dice: Candidates, spots: Pips) -> list[Die]:
+    """Signs of more dice than were read: a pip like theirs, or a bold object their size, lying elsewhere."""
+    if not len(dice):
+        return []
+    spots = spots[(abs(spots.centre[:, None] - dice.centre) > 0.9 * dice.side).all(1)]
+    contrast = length(dice.paint - dice.body)
+    pip_like = (
+        (abs(np.log(spots.radius[:, None] / dice.radius)) < 0.25)
+        & (length(spots.paint[:, None] - dice.paint) < 0.3 * contrast)
+        & (length(spots.body[:, None] - dice.body) < 0.3 * contrast)
+    ).any(1) & (spots.quality > 0.35)
+    die_like = (
+        (abs(np.log(spots.radius[:, None] / (0.65 * dice.side))) < 0.5).any(1)
+        & (length(spots.paint - spots.body) > 0.42 * light(spots.paint, spots.body))
+        & (spots.quality > 0.35)
+        & (abs(spots.centre[:, None] - dice.centre) > 1.2 * dice.side).all(1)  # nearer, it is a shadow
+    )
+    side = float(dice.side.mean())
+    return [Die(None, complex(centre), side) for centre in spots.centre[pip_like | die_like]]

@@ -1,0 +1,46 @@
+"""Reads a few parts of a picture together, at the cost of their area rather than the picture's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.dice.changes import Box
+from vision.dice.reading import Die, find_dice
+from vision.sightings import Image
+
+
+def find_dice_in(image: Image, boxes: Sequence[Box], margin: float) -> list[Die]:
+    """The dice in boxes that each hold something newly arrived, with `margin` pixels around it."""
+    if not boxes:
+        return []
+    corners, (width, height) = _pack(boxes)
+    sheet = np.zeros((height, width, 3), np.uint8)
+    arrivals = []
+    for (left, top, right, bottom), (x, y) in zip(boxes, corners, strict=True):
+        sheet[y : y + bottom - top, x : x + right - left] = image[top:bottom, left:right]
+        middle = complex(x + (right - left) / 2, y + (bottom - top) / 2)
+        arrivals.append((middle, max(right - left, bottom - top) - 2 * margin))
+    dice = []
+    for die in find_dice(sheet, arrivals):
+        for (left, top, right, bottom), (x, y) in zip(boxes, corners, strict=True):
+            within = die.centre - complex(x, y)
+            if 0 <= within.real < right - left and 0 <= within.imag < bottom - top:
+                moved = replace(die, centre=within + complex(left, top))
+                dice.append(replace(moved, sure=die.sure and moved.is_within(image)))
+    return dice
+
+
+def _pack(boxes: Sequence[Box]) -> tuple[list[tuple[int, int]], tuple[int, int]]:
+    """Stacks boxes in rows, tallest first: where each goes, and the size of the whole."""
+    sizes = [(right - left, bottom - top) for left, top, right, bottom in boxes]
+    width = max(*(w for w, _ in sizes), int(sum(w * h for w, h in sizes) ** 0.5 * 1.3))
+    corners = [(0, 0)] * len(boxes)
+    x = y = right = bottom = 0
+    for index in sorted(range(len(boxes)), key=lambda index: -sizes[index][1]):
+        if x + sizes[index][0] > width:
+            x, y = 0, bottom
+        corners[index] = x, y
+        x += sizes[index][0]
+        right, bottom = max(right, x), max(bottom, y + sizes[index][1])
+    return corners, (right, bottom)
