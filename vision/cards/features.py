@@ -14,12 +14,13 @@ BLACK_FLOOR = 0.35
 SHADING_WIDTH = 0.12
 # From log blue, green and red to brightness, red against green, and yellow against blue.
 OPPONENTS = np.array([(0.25, 0.45, 0.30), (0.0, -0.6, 0.6), (-0.5, 0.25, 0.25)], np.float32)
+_RIM = np.flatnonzero(np.pad(np.zeros((8, 8)), 1, constant_values=1))
 
 
-def straighten(image: Image, pose: Pose, pixels: int, span: float = 1.0) -> Image:
+def straighten(image: Image, pose: Pose, pixels: int, span: float = 1.0, finest: int = 4) -> Image:
     """The square `span` card sides wide around a pose, seen from straight above."""
     shrink = float(np.abs(axes_of(pose)).max()) * span / pixels
-    size = pixels * min(max(round(shrink), 1), 4)  # sampled finely, then averaged, against aliasing
+    size = pixels * min(max(round(shrink), 1), finest)  # sampled finely, then averaged, against aliasing
     corner = span * (0.5 / size - 0.5)
     flat = cv2.warpPerspective(
         image,
@@ -46,10 +47,11 @@ def tint_of(colour: Array) -> Array:
 
 
 def look_of(patches: Image) -> Array:
-    """Each feature's deciles 1, 3, 5, 7 and 9 over 10 x 10 patches: colours, wherever on the card they lie."""
+    """The colours of 10 x 10 patches, wherever they lie: five quantiles of each feature, then the rim's median."""
     pixels = patches.reshape(*patches.shape[:-3], -1, 3).astype(np.float32) + 4
     floor = BLACK_FLOOR * pixels.mean(axis=(-2, -1), keepdims=True)
-    return np.sort(OPPONENTS @ np.log(pixels + floor).swapaxes(-1, -2))[..., 10::20]
+    planes = OPPONENTS @ np.log(pixels + floor).swapaxes(-1, -2)
+    return np.concatenate([np.sort(planes)[..., 10::20], np.sort(planes[..., _RIM])[..., 18:19]], axis=-1)
 
 
 def features_of(image: Image, mean: Array) -> Array:

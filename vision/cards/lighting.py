@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from vision.cards.poses import Array
 
@@ -31,7 +32,9 @@ class Swatch:
 
 
 class Lighting:
-    def __init__(self, swatches: Sequence[Swatch] = ()) -> None:
+    def __init__(self, swatches: Sequence[Swatch] = (), cards: ArrayLike = ()) -> None:
+        """`swatches` are of the nearest cards; `cards` are the centres of all that are known."""
+        self.cards = np.reshape(cards, (-1, 2))
         self.known = bool(swatches)
         self.gain, self.response = 1.0, np.eye(3, dtype=np.float32)
         self.usual_score, self.usual_stain = SCORE_ALONE, 0.0

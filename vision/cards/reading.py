@@ -1,14 +1,15 @@
 """Finds the cards of the deck that best explain one cell whose pose is roughly known."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.cards import doubt
 from vision.cards.alignment import Aligner, Leeway
-from vision.cards.comparison import Fit, as_shown, detail_and_stain, likeness
-from vision.cards.features import features_of, lengths, straighten, tint_of, unit, without_light
+from vision.cards.comparison import Comparison, Fit
+from vision.cards.features import features_of, lengths, straighten, tint_of, without_light
 from vision.cards.lighting import Lighting, Swatch
 from vision.cards.poses import QUARTER_TURNS, Array, Pose, share_inside, similarity
 from vision.cards.strangers import looks_like_a_card
@@ -26,9 +27,11 @@ from vision.sightings import Image
 CANVAS = 1.5  # card sides straightened around the cell
 REACH = 2  # coarse pixels searched each way: a sixth of a side
 SHORTLIST, FINALISTS = 10, 3  # cards aligned roughly, and meanings then compared closely
+CLOSE, MOST_CLOSE = 0.1, 6  # and with them any card whose rough score is this close to the best
 IN_A_GRID = Leeway(shift=0.1, turn=0.1, stretch=0.025)
 ANYWHERE = Leeway(shift=0.2, turn=0.2, stretch=0.15)
 WORTH_ALIGNING, WORTH_COMPARING = 0.45, 0.55  # scores; real cards stay a tenth above both
+FAINT = 0.2  # of the contrast expected: bare table
 TINT_COST, MOST_TINT_COST = 0.5, 0.2  # score lost per unit of wrong overall colour
 
 
@@ -88,30 +91,24 @@ class Patch:
     def read(self, lighting: Lighting, leeway: Leeway = IN_A_GRID) -> Match | None:
         """The card here, known or not, or None for anything else."""
         deck = self._deck
+        cardlike = cache(lambda: looks_like_a_card(deck, self._image, self._pose, self._look, lighting))
         costs = np.minimum(lighting.discolouring(self._tint, deck.tints) * TINT_COST, MOST_TINT_COST)
-        cardlike = looks_like_a_card(deck, self._image, self._pose, self._look, lighting)
         candidates, contrast = self._shortlist(costs)
-        faint = contrast < doubt.CARD_CONTRAST * lighting.gain
-        if not cardlike and (faint or candidates.scores[0] < WORTH_ALIGNING):
+        if contrast < FAINT * lighting.gain or (candidates.scores[0] < WORTH_ALIGNING and not cardlike()):
             return None
         candidates = self._aligned(deck.middle, candidates, leeway, steps=3)
         scores = deck.middle.scores(*self._placed(deck.middle, candidates)) - costs[candidates.cards]
-        if not cardlike and scores.max() < WORTH_COMPARING:
+        if scores.max() < WORTH_COMPARING and not cardlike():
             return None
         candidates = replace(candidates, scores=scores).only(np.argsort(-scores))
-        # The runner-up stays even if it means the same: it may be the truer picture.
-        finalists = np.union1d(
-            self._first_of_each_meaning(candidates)[:FINALISTS], np.arange(len(scores))[:2]
-        )
-        match = self._compare(
-            self._aligned(deck.fine, candidates.only(finalists), leeway, 2), costs, lighting
-        )
-        if doubt.is_card(match.fit):
+        close = np.flatnonzero(candidates.scores[:MOST_CLOSE] >= candidates.scores[0] - CLOSE)
+        finalists = sorted({*close, *self._first_of_each_meaning(candidates)[:FINALISTS]})
+        candidates = self._aligned(deck.fine, candidates.only(np.array(finalists)), leeway, steps=2)
+        match = self._compare(candidates, costs, lighting)
+        if doubt.is_card(match.fit) or (match.named and lighting.known):
             return match
-        if not cardlike:
-            return None
         # A poor fit may have dragged the pose anywhere.
-        return match if match.named else replace(match, pose=self._pose)
+        return replace(match, pose=self._pose) if cardlike() else None
 
     def swatch(self, cards: Array, turn: int) -> Swatch:
         """What this cell says about the light, given that it shows one of these pictures of a card."""
@@ -156,45 +153,26 @@ class Patch:
     def _compare(self, candidates: _Candidates, costs: Array, lighting: Lighting) -> Match:
         deck = self._deck
         features, cards, warps = self._placed(deck.fine, candidates)
-        raw = deck.fine.sample(features, warps)
-        seen = unit(raw)
-        shown = as_shown(deck.fine.templates[cards], lighting.response, seen)
-        scores = np.einsum("kp,kp->k", shown, seen) - costs[cards]
-        order = np.argsort(-scores)
+        printed = deck.fine.templates[cards] * deck.fine.strengths[cards, None]
+        comparison = Comparison(deck.fine.sample(features, warps), printed, warps, costs[cards], lighting)
+        order = np.argsort(-comparison.scores)
         order = order[self._first_of_each_meaning(candidates.only(order))]
-        guesses = tuple(Guess(int(cards[k]), int(candidates.turns[k]), float(scores[k])) for k in order)
-        best, card, score = order[0], guesses[0].card, guesses[0].score
-        rival_score, alike = 0.0, 0.0
-        if len(order) > 1:
-            rival_score, alike = (
-                guesses[1].score,
-                likeness(shown[best], warps[best], shown[order[1]], warps[order[1]]),
-            )
-        detail, stain = detail_and_stain(seen[best], shown[best])
-        contrast = float(raw[best] @ shown[best] / deck.fine.strengths[card]) / lighting.gain
-        lead, lean = (
-            (1.005 - rival_score) / (1.005 - score),
-            (score - rival_score) / (abs(score) * (1 - alike) + 1e-3),
+        guesses = tuple(
+            Guess(int(cards[k]), int(candidates.turns[k]), float(comparison.scores[k])) for k in order
         )
-        fit = Fit(score, detail, contrast, stain, lead, lean)
+        best, fit = order[0], comparison.fit(order)
         pose = self._pose @ candidates.warps[best] @ QUARTER_TURNS[-guesses[0].turn]
-        named = [deck.references[guess.card] for guess in guesses[:2]]
-        only_turn = named[0].id == named[-1].id and not named[0].meanings
+        first, *rival = (deck.references[guess.card] for guess in guesses[:2])
+        only_turn = not first.meanings and all(each.id == first.id for each in rival)
         confidence = doubt.confidence(fit, lighting, share_inside(pose, self._image), only_turn)
-        planes = (
-            raw[best].reshape(3, -1),
-            (deck.fine.templates[card] * deck.fine.strengths[card]).reshape(3, -1),
+        tints = deck.tints[cards[best]], self._tint
+        return Match(
+            pose,
+            guesses,
+            fit,
+            confidence,
+            Swatch(*comparison.products(best), *tints, self._look, fit.score, fit.stain),
         )
-        swatch = Swatch(
-            planes[1] @ planes[1].T,
-            planes[0] @ planes[1].T,
-            deck.tints[card],
-            self._tint,
-            self._look,
-            score,
-            stain,
-        )
-        return Match(pose, guesses, fit, confidence, swatch)
 
 
 def _to_canvas(aligner: Aligner) -> Pose:

@@ -76,7 +76,9 @@ class Recogniser:
         pose = pose_of(corners)
         if not side_of(pose) >= 1:
             return None
-        lighting = Lighting(self._swatches(image, neighbours, tuple(centre_of(pose))))
+        lighting = Lighting(
+            self._swatches(image, neighbours, tuple(centre_of(pose))), [each.center for each in neighbours]
+        )
         match = Patch(self._deck, image, pose).read(lighting)
         return self._sighting(match, cell, askew=False) if match else None
 

@@ -1,17 +1,17 @@
 """Finds every card in a picture: seeds on one, grows outward cell by cell, then looks for strays."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from vision.cards import doubt
+from vision.cards.frontier import Frontier
 from vision.cards.lattice import Lattice
 from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch
 from vision.cards.poses import Array, Pose, centre_of, project, side_of, similarity
 from vision.cards.reading import ANYWHERE, Match, Patch
-from vision.cards.seeds import Pyramid, Seed, Seeder
+from vision.cards.seeds import QUICK, THOROUGH, Pyramid, Seed, Seeder
 from vision.cards.templates import Templates
 from vision.sightings import Cell, Image
 
@@ -25,9 +25,6 @@ LONE_SCORE = 0.86  # the least that proves a card when no others are found with 
 CROWD = 4  # so many cards on one grid prove each other
 OVERLAP = 0.7  # card sides between centres; any nearer and two readings are of the same spot
 SIZE_RANGE = 1.35  # how much larger or smaller than the cards found a stray can look
-# A cell is tried again when it has gained this much support: a side's neighbour counts 3, a corner's 1.
-RETRY = 3
-AROUND = {(x, y): 1 if x and y else 3 for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y}
 
 
 @dataclass
@@ -36,7 +33,7 @@ class Group:
 
     lattice: Lattice = field(default_factory=Lattice)
     cards: dict[Cell, Match] = field(default_factory=dict)
-    doubtful: set[Cell] = field(default_factory=set)  # cells that seem to hold some card
+    frontier: Frontier = field(default_factory=Frontier)
 
 
 class Scan:
@@ -52,28 +49,31 @@ class Scan:
 
     def run(self, sides: Sequence[float]) -> list[Group]:
         """Look for cards of these sizes, in this order."""
-        self._find_first(sides)
-        while self._groups and self._find_strays():
-            pass
+        if self._find_first(sides, QUICK) or self._find_first(sides, THOROUGH):
+            while self._find_strays():
+                pass
+        unknown: list[Match] = []
         for group in self._groups:
-            self._settle(group)
+            self._settle(group, unknown)
         return self._groups
 
-    def _seeds(self, side: float) -> list[Seed]:
-        to_box = similarity(-self._box[0], -self._box[1])
-        seeds = self._seeder.seeds(self._pyramid, side, [to_box @ each.pose for each in self._matches])
-        return [
-            Seed(each.score, np.linalg.inv(to_box) @ each.pose) for each in seeds if each.score > PROMISING
-        ]
+    def _seeds(self, side: float, places: int) -> list[Seed]:
+        to_box, from_box = similarity(-self._box[0], -self._box[1]), similarity(*self._box[:2])
+        seeds = self._seeder.seeds(
+            self._pyramid, side, [to_box @ each.pose for each in self._matches], places
+        )
+        return [Seed(each.score, from_box @ each.pose) for each in seeds if each.score > PROMISING]
 
-    def _find_first(self, sides: Sequence[float]) -> None:
+    def _find_first(self, sides: Sequence[float], places: int) -> bool:
         seeds: list[Seed] = []
         for side in sides:
-            fresh = self._seeds(side)
-            if self._plant_best([each for each in fresh if each.score > CONVINCING][:2]):
-                return
+            if places == THOROUGH and self._pyramid.places(side) <= QUICK:
+                continue
+            fresh = sorted(self._seeds(side, places), key=lambda seed: -seed.score)
+            if self._plant_best([each for each in fresh[:2] if each.score > CONVINCING]):
+                return True
             seeds += fresh
-        self._plant_best(sorted(seeds, key=lambda seed: -seed.score)[:FIRST_SEEDS])
+        return self._plant_best(sorted(seeds, key=lambda seed: -seed.score)[:FIRST_SEEDS])
 
     def _plant_best(self, seeds: Sequence[Seed]) -> bool:
         matches = [match for seed in seeds if (match := self._read_seed(seed))]
@@ -94,7 +94,7 @@ class Scan:
         seeds = [
             seed
             for side in np.geomspace(smallest, largest, 2 * count + 1)[1::2]
-            for seed in self._seeds(side)
+            for seed in self._seeds(side, THOROUGH)
         ]
         for seed in sorted(seeds, key=lambda each: -each.score):
             in_range = smallest / SIZE_RANGE < side_of(seed.pose) < largest * SIZE_RANGE
@@ -116,10 +116,13 @@ class Scan:
 
     def _lighting(self, pose: Pose) -> Lighting:
         distances = ((self._centres - centre_of(pose)) ** 2).sum(axis=1)
-        return Lighting([self._matches[k].swatch for k in np.argsort(distances)[:NEIGHBOURS]] or self._given)
+        return Lighting(
+            [self._matches[k].swatch for k in np.argsort(distances)[:NEIGHBOURS]] or self._given,
+            self._centres,
+        )
 
     def _taken(self, pose: Pose) -> bool:
-        return bool((np.abs(project(np.linalg.inv(pose), self._centres)).max(axis=1) < OVERLAP).any())
+        return _overlaps(pose, self._centres)
 
     def _read(self, pose: Pose) -> Match | None:
         (x, y), (left, top, width, height) = centre_of(pose), self._box
@@ -130,38 +133,23 @@ class Scan:
     def _keep(self, group: Group, cell: Cell, match: Match) -> None:
         group.cards[cell] = match
         group.lattice.add(cell, match.pose)
+        group.frontier.fill(cell)
         self._matches.append(match)
         self._centres = np.vstack([self._centres, centre_of(match.pose)])
 
     def _grow(self, seed: Match) -> Group:
         """Read outward from a card, always at the cell whose place the cards so far fix best."""
         group = Group()
-        support: Counter[Cell] = Counter()
-        tried: dict[Cell, int] = {}
-        cell, match = (0, 0), seed
-        while True:
-            if match is seed or (match.named and doubt.is_card(match.fit)):
+        self._keep(group, (0, 0), seed)
+        while (cell := group.frontier.next()) is not None:
+            match = self._read(group.lattice.expected(cell))
+            if match and match.named and doubt.is_card(match.fit):
                 self._keep(group, cell, match)
-                support.update({(cell[0] + x, cell[1] + y): weight for (x, y), weight in AROUND.items()})
-            else:
-                group.doubtful.add(cell)
-            while True:
-                waiting = [
-                    each
-                    for each, weight in support.items()
-                    if each not in group.cards
-                    and weight >= tried.get(each, -RETRY) + RETRY
-                    and not (each in tried and each not in group.doubtful and tried[each] >= 3)
-                ]
-                if not waiting:
-                    return group
-                cell = max(waiting, key=lambda each: (each not in tried, support[each]))
-                tried[cell] = support[cell]
-                if found := self._read(group.lattice.expected(cell)):
-                    match = found
-                    break
+            elif match:
+                group.frontier.doubt(cell)
+        return group
 
-    def _settle(self, group: Group) -> None:
+    def _settle(self, group: Group, unknown: list[Match]) -> None:
         """Read the doubtful cards again, now that all their neighbours can show the place and the light."""
         for cell, match in list(group.cards.items()):
             if match.confidence < doubt.SURE and len(self._matches) > 1:
@@ -170,6 +158,14 @@ class Scan:
                 )
                 if again and again.fit.score > match.fit.score - 0.02:
                     group.cards[cell] = again
-        for cell in sorted(group.doubtful - group.cards.keys()):
-            if found := self._read(group.lattice.expected(cell)):
+        for cell in sorted(group.frontier.doubtful):
+            found = self._read(group.lattice.expected(cell))
+            if found and not _overlaps(
+                found.pose, np.reshape([centre_of(each.pose) for each in unknown], (-1, 2))
+            ):
                 group.cards[cell] = found
+                unknown.append(found)
+
+
+def _overlaps(pose: Pose, centres: Array) -> bool:
+    return bool((np.abs(project(np.linalg.inv(pose), centres)).max(axis=1) < OVERLAP).any())

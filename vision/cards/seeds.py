@@ -25,7 +25,9 @@ COMPONENTS = 40  # of the discs' principal components; the rest is mostly noise
 ARCHETYPES = 192  # discs that stand for all the others in the first comparison
 FAINTEST = 0.35  # of the faintest card's contrast: anything flatter is bare table
 # How many positions survive each stage.
-RAREST, LIKEST, PEAKS = 8000, 600, 20
+QUICK, THOROUGH = 6_000, 80_000
+LIKEST, PEAKS = 600, 20
+BATCH = 512  # discs at a time, which fit a small processor's cache
 
 _X, _Y = (each.ravel() - (DISC - 1) / 2 for each in np.meshgrid(np.arange(DISC), np.arange(DISC)))
 _INSIDE = np.hypot(_X, _Y) < DISC / 2 + 0.35
@@ -43,6 +45,10 @@ class Pyramid:
     def __init__(self, image: Image) -> None:
         self._levels = [image]
         self.height, self.width = image.shape[:2]
+
+    def places(self, side: float) -> float:
+        """How many discs there are to compare, for cards of this size."""
+        return (self.width * PER_SIDE / side - DISC + 1) * (self.height * PER_SIDE / side - DISC + 1)
 
     def at(self, width: int, height: int) -> Image:
         level = max(int(np.log2(self.width / width) + 0.2), 0)
@@ -68,7 +74,7 @@ class Seeder:
         self._discs = discs @ basis
         self._archetypes = _spread_out(self._discs)
 
-    def seeds(self, pyramid: Pyramid, side: float, known: Sequence[Pose] = ()) -> list[Seed]:
+    def seeds(self, pyramid: Pyramid, side: float, known: Sequence[Pose], most: int) -> list[Seed]:
         """The best places for a card within about 15% of `side` pixels, away from the known cards."""
         width, height = round(pyramid.width * PER_SIDE / side), round(pyramid.height * PER_SIDE / side)
         if min(width, height) < DISC:
@@ -81,7 +87,7 @@ class Seeder:
             cv2.resize(middle, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.55
         )
         from_picture = np.linalg.inv(to_picture @ similarity(DISC - 0.5, DISC - 0.5, 2))
-        down, across = self._busy_places(level, [from_picture @ pose for pose in known])
+        down, across = self._busy_places(level, [from_picture @ pose for pose in known], most)
         if not len(down):
             return []
         cards, warps = self._peaks(level, down, across)
@@ -90,7 +96,7 @@ class Seeder:
         scores = self._deck.middle.scores(middle, cards, warps)
         return [Seed(score, pose) for score, pose in zip(scores.tolist(), to_picture @ warps, strict=True)]
 
-    def _busy_places(self, level: Array, known: Sequence[Pose]) -> tuple[Array, Array]:
+    def _busy_places(self, level: Array, known: Sequence[Pose], most: int) -> tuple[Array, Array]:
         """Top left corners of the discs that have contrast, and the colours least like the table's."""
         variation = level - cv2.blur(level, (DISC - 1, DISC - 1))
         busy = _over_discs(cv2.transform(variation * variation, np.ones((1, 3)))) > self._faintest**2
@@ -98,32 +104,32 @@ class Seeder:
         for pose in known:
             cv2.fillConvexPoly(free, project(pose, SQUARE * 1.5).round().astype(np.int32), (0,))
         places = np.flatnonzero(free)
-        if len(places) > RAREST:
-            channels, ranges = [0, 1, 2], [-1.1, 1.9, -1.0, 1.0, -1.0, 1.0]
-            counts = cv2.calcHist([level], channels, None, [16, 16, 16], ranges)
-            bins = (
-                cv2.transform(level, np.array([(16 / 3, 0, 0, 17.6 / 3), (0, 8, 0, 8), (0, 0, 8, 8)]))
-                .clip(0, 15)
-                .astype(np.int16)
-            )
-            rarity = _over_discs(
-                -np.log(counts + 1).ravel()[bins[..., 0] * 256 + bins[..., 1] * 16 + bins[..., 2]]
-            )
-            places = places[_largest(rarity.ravel()[places], RAREST)]
+        if len(places) > most:
+            places = places[_largest(_over_discs(_rarity(level)).ravel()[places], most)]
         down, across = np.divmod(places, free.shape[1])
         return down, across
 
-    def _peaks(self, level: Array, down: Array, across: Array) -> tuple[Array, Array]:
-        """The best card at each of the best places, and its warp into a picture twice the level's size."""
+    def _discs_at(self, level: Array, down: Array, across: Array) -> Array:
+        """The picture's discs as components, scaled so that a product with a card's is their correlation."""
         rows = sliding_window_view(level.reshape(len(level), -1), (DISC, 3 * DISC))
         windows = rows[down, 3 * across].reshape(len(down), -1)
         projected = windows @ self._projection
         trends = projected[:, COMPONENTS:]
         energy = np.square(windows, out=windows) @ self._weights**2 - np.einsum("ij,ij->i", trends, trends)
-        discs = projected[:, :COMPONENTS] / np.sqrt(np.maximum(energy, 1e-3))[:, None]
-        if len(discs) > LIKEST:
-            likest = _largest((self._archetypes @ discs.T).max(axis=0), LIKEST)
-            discs, down, across = discs[likest], down[likest], across[likest]
+        discs: Array = projected[:, :COMPONENTS] / np.sqrt(np.maximum(energy, 1e-3))[:, None]
+        return discs
+
+    def _peaks(self, level: Array, down: Array, across: Array) -> tuple[Array, Array]:
+        """The best card at each of the best places, and its warp into a picture twice the level's size."""
+        if len(down) > LIKEST:
+            batches = (np.s_[start : start + BATCH] for start in range(0, len(down), BATCH))
+            likeness = [
+                (self._archetypes @ self._discs_at(level, down[each], across[each]).T).max(axis=0)
+                for each in batches
+            ]
+            likest = _largest(np.concatenate(likeness), LIKEST)
+            down, across = down[likest], across[likest]
+        discs = self._discs_at(level, down, across)
         table = discs @ self._discs.T
         best = table.argmax(axis=1)
         scores = table[np.arange(len(best)), best]
@@ -141,6 +147,14 @@ class Seeder:
 
 def _largest(values: Array, count: int) -> Array:
     return np.argpartition(-values, min(count, len(values) - 1))[:count]
+
+
+def _rarity(level: Array) -> Array:
+    """How unusual each pixel's colour is in this picture."""
+    bins = ((level + np.float32(1)) * np.array([5, 8, 8], np.float32)).clip(0, 15).astype(np.int16)
+    colours = bins[..., 0] * 256 + bins[..., 1] * 16 + bins[..., 2]
+    rarity: Array = -np.log(np.bincount(colours.ravel()) + 1, dtype=np.float32)[colours]
+    return rarity
 
 
 def _over_discs(plane: Array) -> Array:

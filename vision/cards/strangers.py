@@ -4,26 +4,49 @@ import numpy as np
 
 from vision.cards.features import look_of, straighten
 from vision.cards.lighting import Lighting
-from vision.cards.poses import Array, Pose
+from vision.cards.poses import Array, Pose, project
 from vision.cards.templates import COARSE, Templates
 from vision.sightings import Image
 
 # Differences between looks, in log brightness and colour.
-LIKE_THE_DECK = 0.085  # beyond this lie skin, phones, glasses and most tables
-SURROUNDINGS = 7  # cells across the square that is searched for more of the same
-TABLE_CELLS = 5  # if this many of them are as like the cell as the deck is, the cell is table too
+LIKE_THE_DECK = 0.075  # beyond this lie skin, phones, glasses and most tables
+LIKE_ITS_PAPER = 0.04
+UNLIKE_THE_TABLE = (
+    0.06  # a rim this much nearer to the paper than to the table is a card's, whatever it holds
+)
+WEIGHTS = np.array([0.6, 1, 1]) ** 2 / 3  # shade changes brightness, so colour counts for more
+SURROUNDINGS = 7  # cells across the square that shows what the table looks like
+ODD_CELLS = 3  # so many of them may be cards not yet read
 
 
 def looks_like_a_card(deck: Templates, image: Image, pose: Pose, look: Array, lighting: Lighting) -> bool:
-    from_deck = _distances(look, lighting.looks(deck.looks)).min()
-    if not lighting.known or from_deck > LIKE_THE_DECK:
+    if not lighting.known:
         return False
-    around = straighten(image, pose, SURROUNDINGS * COARSE, SURROUNDINGS)
+    from_deck, from_paper = _distances(look, lighting.looks(deck.looks)).min(axis=1)
+    if from_deck > LIKE_THE_DECK and from_paper > LIKE_ITS_PAPER:
+        return False
+    table = _looks_around(image, pose, lighting.cards)
+    if len(table) <= ODD_CELLS:
+        return True
+    from_table, from_ground = np.sort(_distances(look, table))[:, ODD_CELLS]
+    if from_paper < min(LIKE_ITS_PAPER, from_ground - UNLIKE_THE_TABLE):
+        return True
+    # A flowered cloth can have all the deck's colours, but its ground is not the cards' paper.
+    return bool(from_deck < min(LIKE_THE_DECK, from_table) and from_paper < from_ground)
+
+
+def _looks_around(image: Image, pose: Pose, cards: Array) -> Array:
+    """The looks of the cells around this one, except where cards are known to lie."""
+    around = straighten(image, pose, SURROUNDINGS * COARSE, SURROUNDINGS, finest=2)
     cells = around.reshape(SURROUNDINGS, COARSE, SURROUNDINGS, COARSE, 3).swapaxes(1, 2)
-    others = np.sort(_distances(look, look_of(cells[:, :, 1:-1, 1:-1]).reshape(-1, *look.shape)))
-    return bool(from_deck < others[TABLE_CELLS])
+    steps = np.arange(SURROUNDINGS) - SURROUNDINGS // 2
+    taken = np.vstack([project(np.linalg.inv(pose), cards), (0, 0)])
+    apart = np.abs(np.dstack(np.meshgrid(steps, steps))[:, :, None] - taken).max(axis=-1).min(axis=-1)
+    return look_of(cells[:, :, 1:-1, 1:-1])[apart > 0.6]
 
 
 def _distances(look: Array, looks: Array) -> Array:
-    distances: Array = np.sqrt(((looks - look) ** 2).mean(axis=(1, 2)))
+    """Two rows: how far each look is in all its colours, and in its rim's."""
+    squares = WEIGHTS @ (looks - look) ** 2
+    distances: Array = np.sqrt([squares[:, :-1].mean(axis=1), squares[:, -1]])
     return distances
