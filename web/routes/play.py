@@ -26,13 +26,11 @@ def _view() -> dict[str, Any]:
 
 def _hold(version: int) -> None:
     """Return when the table has changed, the page has gone, or the time is up."""
-    venue, actor = current_venue(), current_actor()
+    venue = current_venue()
     gone = request.environ.get("waitress.client_disconnected", lambda: False)
     end = time.monotonic() + HOLD_SECONDS
-    while not (venue.closing or gone() or time.monotonic() >= end):
+    while venue.table.version == version and not (venue.closing or gone() or time.monotonic() >= end):
         venue.table.wait(version, GLANCE_SECONDS)
-        if venue.table.view(actor)["version"] != version:
-            return
 
 
 @blueprint.get("/view")
@@ -49,7 +47,7 @@ def view() -> dict[str, Any]:
 
 @blueprint.get("/clock")
 def clock() -> dict[str, Any]:
-    return {"now": current_table().view(current_actor())["now"]}
+    return {"now": time.monotonic()}
 
 
 @blueprint.post("/commands/<name>")

@@ -5,6 +5,7 @@ import { throwConfetti } from "./parts/confetti.js";
 import { toast } from "./parts/toasts.js";
 import { onRedraw, redraw } from "./redraw.js";
 import { play } from "./sound.js";
+import { victory } from "./words.js";
 
 const TICKING_SECONDS = 10;
 
@@ -13,7 +14,9 @@ const changed = (now, before) => JSON.stringify(now) !== JSON.stringify(before);
 function announce(view, before) {
   const fresh = view.notices.filter((notice) => before.notices.every((old) => changed(notice, old)));
   const won = Boolean(view.game?.winners) && view.game.id === before.game?.id && !before.game.winners;
-  for (const { text, tone } of fresh) toast(text, tone);
+  // The result stays on the screen, so it needs no toast.
+  const shown = won && victory(view.game.winners);
+  for (const { text, tone } of fresh) if (text !== shown) toast(text, tone);
   if (won || fresh.some(({ tone }) => tone === "party")) {
     throwConfetti();
     play("party");

@@ -58,6 +58,4 @@ export const TOOLS_COVER = {
   ),
 };
 
-export function cover({ key, title, adult }, you) {
-  return { ...COVERS[key], title: adult && !you.adult ? "The grown-up game" : title };
-}
+export const cover = ({ key, title }) => ({ ...COVERS[key], title });

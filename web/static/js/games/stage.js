@@ -17,6 +17,10 @@ export function gameModule(key, content) {
   return modules.get(key).draw(key, content);
 }
 
+/** Whether there is a game that this device can see, or could after the 18+ confirmation. */
+export const isShowable = ({ game, games }) =>
+  Boolean(game) && (!game.locked || games.some(({ adult }) => adult));
+
 /** The game being played, in its "phone" or "screen" form. Each game starts with a fresh drawing. */
 export class Stage {
   #form;

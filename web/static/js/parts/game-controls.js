@@ -8,23 +8,27 @@ import { icon } from "./icons.js";
 import { closing, confirm, openSheet } from "./sheet.js";
 
 /** `picture(card)` draws the card that a choice stands for. `more(question)` adds choices of the page's own. */
-export function questions(game, { picture, more } = {}) {
-  const option = (choice) =>
-    button(
-      [choice.card && picture?.(choice.card), choice.label],
-      () => act(choice.command, choice.arguments),
-      {
-        kind: choice.card ? "small pictured" : "small",
-      },
-    );
-  const question = (asked) =>
-    h(
-      ".question",
-      { key: asked.id, role: "group", "aria-label": asked.text },
-      h("p", icon("question"), asked.text),
-      h(".row.fill", asked.choices.map(option), more?.(asked)),
-    );
-  return h(".questions", { "aria-live": "polite" }, game.questions.map(question));
+export function answers(question, { picture, more } = {}) {
+  const option = ({ label, card, command, arguments: given }) => {
+    const answer = () => act(command, given);
+    if (!card || !picture) return button(label, answer, { kind: "small" });
+    return button(picture(card), answer, { kind: "small pictured", "aria-label": label, title: label });
+  };
+  const [pictured, worded] = [true, false].map((wanted) =>
+    question.choices.filter(({ card }) => Boolean(card) === wanted).map(option),
+  );
+  return h(
+    ".answers",
+    { role: "group", "aria-label": question.text },
+    pictured,
+    h(".row.fill", more?.(question), worded),
+  );
+}
+
+export function questions(asked, drawing) {
+  const one = (question) =>
+    h(".question", { key: question.id }, h("p", icon("question"), question.text), answers(question, drawing));
+  return h(".questions", { "aria-live": "polite" }, asked.map(one));
 }
 
 export function tool(name, label, onclick, attributes = {}) {

@@ -43,6 +43,7 @@ const PATHS = {
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   trophy: "M7 4h10v6a5 5 0 0 1-10 0zm0 2H3q0 6 5 6m9-6h4q0 6-5 6m-4 3v5m-4 0h8",
   turn: "M20 12a8 8 0 1 1-3-6l3 3m0-5v5h-5",
+  turnBack: "M4 12a8 8 0 1 0 3-6L4 9m0-5v5h5",
   undo: "M9 4 4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   upload: "M12 16V5M7 9l5-5 5 5M5 20h14",
 };

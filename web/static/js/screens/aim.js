@@ -22,9 +22,7 @@ const FIGURES = [
 function readings(aim) {
   const figure = ([key, label, show]) =>
     h("div", h("dt", label), h("dd", aim?.[key] == null ? "–" : show(aim[key])));
-  const advice = aim?.advice.length
-    ? aim.advice.map((text) => note("info", text))
-    : aim && note("good", "Nothing to change.");
+  const advice = aim?.advice.map((text) => note("info", text));
   return [h(".stack", { "aria-live": "polite" }, advice), h("dl.figures", FIGURES.map(figure))];
 }
 
@@ -60,7 +58,7 @@ export default function open() {
         camera.element,
         h(
           ".stack",
-          h("p.muted", "Lay a card or two in the middle of the table, so that their size can be measured."),
+
           view.camera.state === "failed" && note("warn", view.camera.message),
           readings(aim),
           h(".row", button("This was wrong", saveBundle, { kind: "quiet", icon: "flag" })),

@@ -2,6 +2,7 @@
 import { act } from "../commands.js";
 import { h } from "../dom.js";
 import { cover, TOOLS_COVER } from "../games/covers.js";
+import { isShowable } from "../games/stage.js";
 import { linkButton, listItem } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { openInvite } from "../parts/invite.js";
@@ -36,9 +37,9 @@ export function shelf(view) {
       `${game.min_players} to ${game.max_players}`,
       game.adult ? " · 18+" : " · all ages",
     ];
-    return tile("a", cover(game, view.you), facts, { href: `#/new/${game.key}` });
+    return tile("a", cover(game), facts, { href: `#/new/${game.key}` });
   };
-  const playing = view.game && !view.game.winners;
+  const playing = isShowable(view) && !view.game.winners;
   return [
     h(".hero.greeting", referee("happy"), h("h2", "What shall we play?")),
     playing && linkButton("Back to the game", "#/", { kind: "primary big", icon: "play" }),

@@ -113,7 +113,7 @@ class Setup {
     // A name that is typed but not yet added counts, which saves a tap.
     const players = this.withTyped(this.typed);
     const missing = this.game.min_players - players.length;
-    const { colour, art, blurb } = cover(this.game, view.you);
+    const { colour, art, blurb } = cover(this.game);
     return [
       h(".banner", { style: { "--tile": `var(--${colour})` } }, art, h("p", blurb)),
       h(
@@ -158,6 +158,6 @@ export default function open(key) {
     return gameModule(key, ({ setup: rules }) => setup.draw(view, rules));
   }
 
-  const title = (view) => (find(view) ? cover(find(view), view.you).title : "New game");
+  const title = (view) => find(view)?.title ?? "New game";
   return { title, back: "#/home", layout: "wide", draw };
 }

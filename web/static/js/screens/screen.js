@@ -1,6 +1,6 @@
 // The shared screen: for a television or tablet that the whole table watches. It holds no secrets.
 import { h } from "../dom.js";
-import { Stage } from "../games/stage.js";
+import { isShowable, Stage } from "../games/stage.js";
 import { iconButton } from "../parts/controls.js";
 import { inviteCard } from "../parts/invite.js";
 import { OWNER_WORK } from "../parts/owner-at-work.js";
@@ -38,7 +38,7 @@ export default function open() {
 
   function draw(view) {
     if (view.mode === "tools") return toolsOnScreen(view);
-    return view.mode === "game" && view.game ? stage.draw(view) : lobby(view);
+    return view.mode === "game" && isShowable(view) ? stage.draw(view) : lobby(view);
   }
 
   return {

@@ -1,6 +1,6 @@
 // Whatever the table is doing now, as a phone shows it.
 import { h } from "../dom.js";
-import { Stage } from "../games/stage.js";
+import { isShowable, Stage } from "../games/stage.js";
 import { seatButton } from "../parts/players.js";
 import { ownerAtWork } from "../parts/owner-at-work.js";
 import { toolsOnPhone } from "../parts/tools.js";
@@ -14,7 +14,7 @@ export default function open() {
   function draw(view) {
     if (view.mode === "tools") return toolsOnPhone(view);
     if (view.mode === "teaching" || view.mode === "aiming") return ownerAtWork(view);
-    return view.game ? stage.draw(view) : h(".stack.shelf", shelf(view));
+    return isShowable(view) ? stage.draw(view) : h(".stack.shelf", shelf(view));
   }
 
   return {

@@ -93,7 +93,7 @@ export const phone = () => (view) => {
       { "aria-label": "This round" },
       game.winners ? [podium(game), lastRound(game)] : round(view),
     ),
-    h(".calls", questions(game)),
+    h(".calls", questions(game.questions)),
     h(
       ".dock",
       roundButtons(game),

@@ -59,7 +59,7 @@ export class Board {
     const label = `Board: ${count(game.board.length, "card")}`;
     return h(
       "section.board",
-      { "aria-label": label },
+      { key: this, "aria-label": label },
       h(
         ".felt",
         {

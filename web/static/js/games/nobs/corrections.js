@@ -1,7 +1,6 @@
 // Putting the record right: every correction is a tap or two away.
 import { act } from "../../commands.js";
 import { h } from "../../dom.js";
-import { link } from "../../link.js";
 import { button, listItem, note, stepper, toggle } from "../../parts/controls.js";
 import { saveBundle } from "../../parts/bundle.js";
 import { actIfSure, endGameItem, undoItems } from "../../parts/game-controls.js";
@@ -135,7 +134,7 @@ function openEarlierDraw() {
   );
 }
 
-export const callStalemate = () =>
+const callStalemate = () =>
   actIfSure(
     "call_stalemate",
     "Call a stalemate?",
@@ -171,30 +170,4 @@ export function openCorrections(playByTap) {
       ),
     ];
   });
-}
-
-export function cannotPlay() {
-  const { game, revision } = link.view;
-  const stuck =
-    game.options["draw-until-head"] &&
-    game.pile > 0 &&
-    game.players.find(({ name }) => name === game.next)?.hand === 1;
-  if (!stuck) return act("cannot_play");
-  let drew = 1;
-  const change = (by) => {
-    drew = Math.min(game.pile, drew + by);
-    redraw();
-  };
-  return openSheet("Pick up until a head comes", () => [
-    h(
-      ".item",
-      h("strong.grow", "How many did it take?"),
-      stepper("Cards picked up", drew, change, { least: 1 }),
-    ),
-    button(
-      "Done",
-      closing(() => act("cannot_play", { drew }, revision)),
-      { kind: "primary big" },
-    ),
-  ]);
 }

@@ -11,6 +11,11 @@ const cards = new Loading(async () => (await get("/api/cards")).cards);
 /** How many of each card are left changes with the board, so whoever needs that asks again. */
 export const recount = () => cards.reload();
 
+export async function idsInDeck() {
+  if (!cards.value) await cards.reload();
+  return Object.keys(cards.value ?? {});
+}
+
 export const currentDeck = (game) => new Deck(game.deck, cards.for(game.deck) ?? {});
 
 export class Deck {

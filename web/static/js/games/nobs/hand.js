@@ -8,8 +8,23 @@ import { closeSheet } from "../../parts/sheet.js";
 import { redraw } from "../../redraw.js";
 import { count } from "../../words.js";
 import { at } from "./cells.js";
-import { currentDeck } from "./deck.js";
+import { idsInDeck } from "./deck.js";
 import { openPicker } from "./picker.js";
+
+// The most cards that the box takes in one question.
+const HANDFUL = 80;
+
+/** Only to sort the picker, so a failure costs nothing. */
+async function cardsThatFit(cell) {
+  const [ids, fitting] = [await idsInDeck(), new Set()];
+  for (let from = 0; from < ids.length; from += HANDFUL) {
+    const { plays = [] } = await command("hints", { cards: ids.slice(from, from + HANDFUL) }).catch(
+      () => ({}),
+    );
+    for (const { id } of cell ? plays.filter(at(cell)) : plays) fitting.add(id);
+  }
+  return fitting;
+}
 
 export class Hand {
   /** What is being shown or tried: { id?, plays, text?, preview?, faults? }, or null. */
@@ -41,13 +56,12 @@ export class Hand {
   }
 
   pickCard(cell = null) {
-    const { revision, game } = link.view;
-    const cards = Object.keys(currentDeck(game).cards);
+    const { revision } = link.view;
     let fitting = null;
-    command("hints", { cards })
-      .then(({ plays }) => (fitting = new Set((cell ? plays.filter(at(cell)) : plays).map(({ id }) => id))))
-      .catch(() => {})
-      .then(redraw);
+    cardsThatFit(cell).then((ids) => {
+      fitting = ids;
+      redraw();
+    });
     const pick = async (id) => {
       const hint = await act("hints", { cards: [id] });
       closeSheet();
@@ -102,11 +116,11 @@ export class Hand {
     this.#hold({ id, plays, preview: next });
   }
 
-  #place() {
+  #place(accepted = false) {
     const held = this.#held;
     const { id, cell, rotation } = held.preview;
     return attempt(() =>
-      command("place", { id, cell, rotation }, this.#revision).catch((error) => {
+      command("place", { id, cell, rotation, accepted }, this.#revision).catch((error) => {
         if (error.code !== "foul") throw error;
         this.#hold({ ...held, faults: error.details.faults, refusal: error.message });
       }),
@@ -114,18 +128,16 @@ export class Hand {
   }
 
   dock(deck) {
-    const { id, plays, preview, text } = this.#held;
+    const { id, plays, preview, text, refusal } = this.#held;
     const drop = () => this.#hold(null);
     if (!id) return [h("p.prompt", { role: "status" }, text), button("Done", drop, { kind: "primary big" })];
     const cancel = iconButton("cross", "Put the card back", drop);
     if (preview) {
       const turn = button("Turn", () => this.#turn(), { kind: "big", icon: "turn" });
-      return h(
-        ".row.fill",
-        cancel,
-        turn,
-        button("Lay it", () => this.#place(), { kind: "primary big", icon: "check" }),
-      );
+      const lay = refusal
+        ? button("Let it stand", () => this.#place(true), { key: "vote", kind: "big" })
+        : button("Lay it", () => this.#place(), { kind: "primary big", icon: "check" });
+      return h(".row.fill", cancel, turn, lay);
     }
     const advice = plays.length ? "Tap where it goes." : "It fits nowhere. Tap a cell to see why.";
     return h(".holding", deck.picture({ id }), h("p.prompt.grow", { role: "status" }, advice), cancel);

@@ -3,21 +3,27 @@ import { secondsLeft } from "../../clock.js";
 import { act, turnJustPassed } from "../../commands.js";
 import { h } from "../../dom.js";
 import { button } from "../../parts/controls.js";
-import { afterGame, questions, tool, undoTools } from "../../parts/game-controls.js";
+import { afterGame, tool, undoTools } from "../../parts/game-controls.js";
 import { lamps } from "../../parts/panel.js";
 import { minutes } from "../../parts/timer.js";
 import { Board } from "./board.js";
 import { at } from "./cells.js";
-import { cannotPlay, nameCard, openCard, openCorrections, playerCorrections } from "./corrections.js";
+import { openCard, openCorrections, playerCorrections } from "./corrections.js";
 import { currentDeck } from "./deck.js";
 import { Hand } from "./hand.js";
-import { pile, players, tasks, verdict } from "./status.js";
+import { calls, pile, players } from "./status.js";
+
+/** Offered once, when the first player is out and at least two could play on. */
+function blueBalls({ finished, players: everyone, options }) {
+  const possible = finished.length === 1 && everyone.length > 2 && !options["blue-balls"];
+  return possible && button("Blue balls? The rest play on", () => act("blue_balls"), { kind: "small" });
+}
 
 function mainButtons(game, hand) {
-  if (game.winners) return afterGame();
+  if (game.winners) return [blueBalls(game), afterGame()];
   if (game.paused)
     return button("Resume", () => act("pause", { paused: false }), { kind: "primary big", icon: "play" });
-  const pass = () => turnJustPassed() || cannotPlay();
+  const pass = () => turnJustPassed() || act("cannot_play");
   const passing = {
     key: "pass",
     kind: game.camera ? "primary big" : "big",
@@ -57,12 +63,6 @@ function dock({ game, you, timer }, hand) {
   ];
 }
 
-/** A card in doubt may be none of the readings on offer. */
-function otherCard({ cell }, game) {
-  const doubted = cell && game.pending.find(at(cell))?.state === "unsure";
-  return doubted && button("Another card", () => nameCard(cell), { kind: "small" });
-}
-
 export function phone() {
   const board = new Board("action");
   const hand = new Hand();
@@ -79,15 +79,7 @@ export function phone() {
       ".arena",
       players(view, playerCorrections),
       board.draw(game, deck, { ...hand.onBoard, onCell, overlay }),
-      h(
-        ".calls",
-        verdict(game, hand.refusal),
-        questions(game, {
-          picture: (card) => deck.picture(card),
-          more: (question) => otherCard(question, game),
-        }),
-        tasks(game),
-      ),
+      h(".calls", calls(game, deck, hand.refusal)),
       h(".dock", hand.busy ? hand.dock(deck) : dock(view, hand)),
     );
   };

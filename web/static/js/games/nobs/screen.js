@@ -1,12 +1,11 @@
 // Nobs on the shared screen.
 import { h } from "../../dom.js";
-import { questions } from "../../parts/game-controls.js";
 import { inviteCard } from "../../parts/invite.js";
 import { lamps } from "../../parts/panel.js";
 import { timerDial } from "../../parts/timer.js";
 import { Board } from "./board.js";
 import { currentDeck } from "./deck.js";
-import { pile, players, tasks, verdict } from "./status.js";
+import { calls, pile, players } from "./status.js";
 
 export function screen() {
   const board = new Board("whole");
@@ -14,21 +13,29 @@ export function screen() {
     const { game, panel, timer } = view;
     const deck = currentDeck(game);
     const overlay = [pile(game), game.camera && h(".mini-panel", lamps(panel))];
+    const recent = game.moves
+      .slice(0, game.verdict?.state === "legal" || !game.verdict ? -1 : undefined)
+      .reverse();
     return h(
       ".arena.shared",
-      board.draw(game, deck, { overlay }),
+      h(".wall", players(view), board.draw(game, deck, { overlay })),
       h(
         ".side",
-        verdict(game),
         !game.winners &&
           h(
             ".up-next",
             h("p.prompt.grow", { "aria-live": "polite" }, game.prompt),
             timer.state !== "idle" && timerDial(timer),
           ),
-        questions(game, { picture: (card) => deck.picture(card) }),
-        tasks(game),
-        players(view),
+        calls(game, deck),
+        h(
+          ".recent",
+          h(
+            "ol.plain",
+            { "aria-label": "Earlier moves" },
+            recent.map(({ index, text }) => h("li", { key: index }, text)),
+          ),
+        ),
         h(".card.join", inviteCard()),
       ),
     );

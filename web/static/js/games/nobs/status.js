@@ -1,12 +1,15 @@
 // The parts of Nobs that phones and the shared screen both show.
 import { h } from "../../dom.js";
-import { note } from "../../parts/controls.js";
-import { result } from "../../parts/game-controls.js";
+import { button, note } from "../../parts/controls.js";
+import { answers, questions, result } from "../../parts/game-controls.js";
 import { icon } from "../../parts/icons.js";
 import { playerStrip } from "../../parts/players.js";
 import { referee } from "../../parts/referee.js";
+import { victory } from "../../words.js";
+import { at } from "./cells.js";
+import { nameCard } from "./corrections.js";
 
-const HEADINGS = { legal: "Legal", foul: "Foul!", unsure: "Not sure", asleep: "Paused", happy: "Ready" };
+const HEADINGS = { legal: "Legal!", foul: "Foul!", unsure: "Not sure.", asleep: "Paused.", happy: "" };
 
 function tally({ hand, out }) {
   if (out) return h("span.tally", icon("trophy"), "out");
@@ -26,7 +29,7 @@ export function pile({ solo, pile: left, direction, players: everyone }) {
     "p.pile",
     h("span", `Pile ${left}`),
     everyone.length > 2 && [
-      icon(direction > 0 ? "next" : "back"),
+      icon(direction > 0 ? "turn" : "turnBack"),
       h("span.unseen", direction > 0 ? "Play goes clockwise" : "Play goes anticlockwise"),
     ],
   );
@@ -38,27 +41,55 @@ function call(game, refusal) {
   return (
     game.verdict ?? {
       state: "happy",
-      text: game.camera ? "I’m watching the table." : "Tap in each card as it is laid.",
+      text: game.moves.length
+        ? `${game.moves.at(-1).text}.`
+        : game.camera
+          ? "I’m watching the table."
+          : "Tap in each card as it is laid.",
     }
   );
 }
 
-/** The last verdict in plain words, or the result. `refusal` is why this phone's own try was a foul. */
-export function verdict(game, refusal) {
-  if (game.winners) {
-    const order = game.finished.length > 1 ? `Out in this order: ${game.finished.join(", ")}.` : game.prompt;
-    return result(game, order);
-  }
-  const { state, text } = call(game, refusal);
-  return h(
-    ".verdict",
-    { class: state, role: "status" },
-    referee(state),
-    h("p", h("strong", HEADINGS[state]), " ", text),
-  );
+function outcome(game) {
+  const why = game.prompt.replace(victory(game.winners), "");
+  return result(game, game.finished.length > 1 ? `Out in this order: ${game.finished.join(", ")}.` : why);
 }
 
-export function tasks(game) {
+/** A card in doubt may be none of the readings on offer. */
+function otherCard({ cell }, game) {
+  const doubted = cell && game.pending.find(at(cell))?.state === "unsure";
+  return doubted && button("Another card", () => nameCard(cell), { kind: "small" });
+}
+
+/**
+ * The last verdict in plain words, with the answers to any question about that card, and then the other
+ * questions. `refusal` is why this phone's own try was a foul.
+ */
+export function calls(game, deck, refusal) {
+  const { state, text, cell } = call(game, refusal);
+  const about =
+    cell && game.questions.find((asked) => asked.cell && at(cell)(asked) && asked.id.startsWith("card"));
+  const drawing = { picture: (card) => deck.picture(card), more: (asked) => otherCard(asked, game) };
+  const words = h(
+    "p",
+    { role: "status" },
+    h("strong", HEADINGS[state]),
+    " ",
+    state === "unsure" && about ? about.text : text,
+  );
+  return [
+    game.winners
+      ? outcome(game)
+      : h(".verdict", { class: state }, referee(state), words, about && answers(about, drawing)),
+    questions(
+      game.questions.filter((asked) => asked !== about),
+      drawing,
+    ),
+    tasks(game),
+  ];
+}
+
+function tasks(game) {
   return h(
     ".tasks",
     { "aria-live": "polite" },

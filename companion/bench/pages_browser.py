@@ -1,0 +1,63 @@
+"""The page in the system's Chromium."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+QUIET_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--no-proxy-server",
+]
+PHONE = {"width": 390, "height": 780}
+_NOTE_BOARD_CHANGES = """() => {
+    window.changes = [];
+    const note = () => changes.push(Date.now() / 1000);
+    new MutationObserver(note).observe(document.querySelector(".board"), { attributeFilter: ["aria-label"] });
+}"""
+
+
+def find_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def missing() -> str | None:
+    """Why no browser can be driven here, if so."""
+    if not find_spec("playwright"):
+        return "Playwright is not installed"
+    return None if find_chromium() else "there is no chromium on PATH"
+
+
+@contextmanager
+def open_browser(*flags: str) -> Iterator[Any]:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*QUIET_FLAGS, *flags])
+        with closing(browser):
+            yield browser
+
+
+def open_board(browser: Any, link: str) -> Any:
+    """A phone that shows the game of Nobs, and lists in `window.changes` when its board changed."""
+    page = browser.new_context(viewport=PHONE, reduced_motion="reduce").new_page()
+    page.goto(link)
+    page.get_by_role("button", name="18 or over").click()
+    page.locator(".cell img").first.wait_for()
+    page.evaluate(_NOTE_BOARD_CHANGES)
+    return page
+
+
+def bytes_loaded(page: Any) -> tuple[int, int]:
+    """All that a page has fetched but card pictures: as sent, headers and all, and once uncompressed."""
+    timings = page.evaluate(
+        "performance.getEntries().filter((entry) => 'transferSize' in entry).map((entry) => entry.toJSON())"
+    )
+    counted = [timing for timing in timings if "/api/pictures/" not in timing["name"]]
+    return sum(one["transferSize"] for one in counted), sum(one["decodedBodySize"] for one in counted)
