@@ -23,7 +23,7 @@ DRIFT_SECONDS = 2.0  # how often a still table is compared, for changes too slow
 RESTLESS_SECONDS = 2.0  # the longest that a change to the whole board waits for every hand to stop
 
 CLEARANCE = 0.25  # card sides kept around each change; two changes nearer than twice this are one
-SMALLEST_ARM = 2.5  # card areas; less at the picture's edge may be just a card
+SMALLEST_ARM = 2.2  # card areas; less at the picture's edge may be just a card
 USUAL_SIDE = 1 / 24  # of the picture's longer edge, until a card has been seen
 UPHEAVAL_SHARE = 0.5  # of the bare table; more has changed only if the camera or the lamp has
 UPHEAVAL_GAIN = 1.35  # more than a camera's exposure swings for a white sleeve
@@ -56,6 +56,11 @@ class Patch:
     changes: Changes
     access: Access
     looks_left: int
+    cover: Mask  # where the background itself is not the table
+
+    @property
+    def may_be_passing(self) -> bool:
+        return self.access is Access.DOUBTFUL and self.looks_left > 1
 
 
 class Activity:
@@ -73,6 +78,7 @@ class Activity:
         self._compared_at = self._time = time
         self._upheaval_since: float | None = time
         self.begun = False
+        self._knocked = False
 
     def observe(self, now: Image, time: float, frozen: bool = False) -> list[Patch]:
         """`frozen` says that this is a photograph, in which waiting will change nothing."""
@@ -93,7 +99,12 @@ class Activity:
         changes = Changes(changes.before, now, changes.differs, solid)
         if quiet:
             self._follow_light(changes)
-        return self._due(changes, frozen)
+        patches = self._due(changes, frozen)
+        # A knock on a faintly patterned table leaves a mottling that would otherwise pass for an arm.
+        if any(patch.access is not Access.CLEAR for patch in patches) and changes.has_shifted():
+            self._knocked = True
+            return self._await_calm(changes)
+        return patches
 
     def accept(self, patch: Patch, covered: Mask) -> None:
         """Take a patch into the background, now that it has been judged. `covered` marks cards it hides."""
@@ -106,11 +117,11 @@ class Activity:
         )
         self.cover[region] = hiding[region]
         self.blocked[region] = 0
-        self.begun, self._upheaval_since = True, None
+        self.begun, self._knocked, self._upheaval_since = True, False, None
 
     def _is_upheaval(self, changes: Changes) -> bool:
         swing = np.abs(np.log(light_gain(self._background, changes.now))).max()
-        if not self.begun or swing > math.log(UPHEAVAL_GAIN):
+        if not self.begun or self._knocked or swing > math.log(UPHEAVAL_GAIN):
             return True
         bare = 1 - self.cards
         return cv2.mean(grown(changes.solid & bare, 3), bare)[0] > UPHEAVAL_SHARE
@@ -123,7 +134,7 @@ class Activity:
         restless = self._time > self._upheaval_since + RESTLESS_SECONDS
         if moving > (CALM_SHARE if restless else 0):
             return []
-        return [Patch(np.ones_like(self.blocked), changes, Access.UPHEAVAL, 0)]
+        return [Patch(np.ones_like(self.blocked), changes, Access.UPHEAVAL, 0, self.cover)]
 
     def _follow_light(self, changes: Changes) -> None:
         """Take in slow drift and lasting shadows, but no shadow that belongs to something unjudged."""
@@ -146,7 +157,9 @@ class Activity:
             if look := self._look_due(region, changes, frozen):
                 due[look] = due.get(look, 0) | region
         patches = [
-            Patch(region, changes, *look) for look, region in due.items() if self._may_go_ahead(region)
+            Patch(region, changes, *look, self.cover)
+            for look, region in due.items()
+            if self._may_go_ahead(region)
         ]
         for patch in patches:
             self._looked_at[patch.region.view(bool)] = self._time
@@ -154,8 +167,8 @@ class Activity:
 
     def _look_due(self, region: Mask, changes: Changes, frozen: bool) -> tuple[Access, int] | None:
         inside = region.view(bool)
-        moved = self.motion.moved_at[inside].max()
-        still, was_still = self._time - moved, self._looked_at[inside].min() - moved
+        moved = float(self.motion.moved_at[inside].max())
+        still, was_still = self._time - moved, float(self._looked_at[inside].max()) - moved
         if still < STILL_SECONDS:
             return None
         if frozen and still >= SECOND_LOOK_SECONDS:
@@ -171,7 +184,7 @@ class Activity:
             near_edge = region.copy()
             depth = round(self.side)
             near_edge[depth:-depth, depth:-depth] = 0
-            small = cv2.countNonZero(region) < SMALLEST_ARM * self.side**2
+            small = cv2.countNonZero(region & changes.differs) < SMALLEST_ARM * self.side**2
             harmless = small or changes.is_soft(near_edge) or changes.has_left(region)
             return Access.DOUBTFUL if harmless else Access.ARM
         joined = _parts_touching(self._with_clearance(changes.differs) | self.cover, region)

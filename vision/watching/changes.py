@@ -15,6 +15,9 @@ ROUGHNESS = 0.04
 SHADOW_TINT = 0.08  # of the light lost: a shadow is lit by the rest of the room, which has its own colour
 DEEPEST_SHADOW = 0.3  # of the light left; anything darker is a thing
 EDGE_SLACK = 0.2  # of an edge's contrast: a camera on a stand trembles by a pixel or two
+KNOCK = 0.3  # thumbnail pixels; a smaller shift is within that slack
+KNOCKED_SHARE = 0.25  # of the picture, in which a shift explains most of the change; for an arm it is none
+WINDOW = 15  # thumbnail pixels in which a shift is measured
 GHOST_EDGES = 1.4  # how much stronger an outline was than it is, if the thing that made it has gone
 SHARP_STEP = 0.12  # in log brightness over two pixels: an arm's outline has it, and a pool of light has not
 
@@ -33,6 +36,19 @@ class Changes:
         outline = region & ~cv2.erode(region, np.ones((9, 9), np.uint8))
         then, now = (cv2.mean(edges(each), outline)[0] for each in (self.before, self.now))
         return then > GHOST_EDGES * now
+
+    def has_shifted(self) -> bool:
+        """Whether the table's own pattern has moved over much of the picture, as when the camera is knocked."""
+        height, width = self.solid.shape
+        points = ((np.mgrid[:8, :6].reshape(2, -1).T + 0.5) * (width / 8, height / 6)).astype(np.float32)
+        then, now = _grey(self.before), _grey(self.now)
+        moved, tracked, left = cv2.calcOpticalFlowPyrLK(
+            then, now, points, points.copy(), winSize=(WINDOW, WINDOW), maxLevel=3
+        )
+        columns, rows = points.astype(int).T
+        unshifted = cv2.blur(cv2.absdiff(then, now).astype(np.float32), (WINDOW, WINDOW))[rows, columns]
+        explained = (tracked.ravel() == 1) & (left.ravel() < unshifted / 2)
+        return bool((explained & (np.linalg.norm(moved - points, axis=1) > KNOCK)).mean() > KNOCKED_SHARE)
 
     def is_soft(self, region: Mask) -> bool:
         """Whether nothing with an outline has come or gone here."""

@@ -1,18 +1,23 @@
 """Where cards fall on the thumbnail."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from vision.cards.poses import SQUARE, Array
 from vision.sightings import Corners, Image
-from vision.watching.thumbnails import Mask, fill
+from vision.watching.thumbnails import Mask
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 
+# Spans. A thumbnail smears a card's edge by about a fifth of a side.
+CORE, SMEARED, SURROUND = 0.7, 1.3, 2.4
 SAMPLES = 7  # points each way at which a card is sampled: about one for each thumbnail pixel
 _STEPS = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, SAMPLES)] * 2), -1).reshape(-1, 1, 2)
+_WEIGHTS = np.prod(0.5 + 2 * _STEPS * SQUARE, axis=-1)  # of the four corners, for each point
+SUBPIXEL_BITS = 4
+FAR = 10_000  # thumbnail pixels: a remembered card may lie anywhere, but drawing takes integers
 OVERHANG = 0.05  # card sides that may be cut off by the picture's edge without harm
 
 
@@ -30,18 +35,22 @@ class Footprints:
         outlines: Array = middles + (points - middles) * span
         return outlines
 
-    def sample(self, picture: Array, cards: Sequence[Corners] | Array, span: float) -> Array:
-        """A thumbnail's or mask's values at points spread over each card, a row for each card."""
-        weights = np.prod(0.5 + 2 * _STEPS * SQUARE, axis=-1)
-        points = np.rint(weights @ self._shrunk(np.reshape(cards, (-1, 4, 2)), span)).astype(int)
+    def points(self, cards: Sequence[Corners] | Array, span: float) -> tuple[Array, Array]:
+        """An index of thumbnail pixels spread over each card, a row for each card."""
+        outlines = self._shrunk(np.reshape(cards, (-1, 4, 2)), span)
         height, width = self._shape
-        values: Array = picture[points[..., 1].clip(0, height - 1), points[..., 0].clip(0, width - 1)]
+        columns, rows = (np.rint(outlines[..., axis] @ _WEIGHTS.T).astype(int) for axis in (0, 1))
+        return rows.clip(0, height - 1), columns.clip(0, width - 1)
+
+    def sample(self, picture: Array, cards: Sequence[Corners] | Array, span: float) -> Array:
+        values: Array = picture[self.points(cards, span)]
         return values
 
-    def mask(self, cards: Iterable[Corners], span: float) -> Mask:
+    def mask(self, cards: Sequence[Corners] | Array, span: float) -> Mask:
         mask = np.zeros(self._shape, np.uint8)
-        for outline in self._shrunk(np.reshape(list(cards), (-1, 4, 2)), span):
-            fill(mask, outline, 1)
+        outlines = self._shrunk(np.reshape(cards, (-1, 4, 2)), span).clip(-FAR, FAR) * 2**SUBPIXEL_BITS
+        for outline in np.rint(outlines).astype(np.int32):
+            cv2.fillConvexPoly(mask, outline, (1,), cv2.LINE_8, SUBPIXEL_BITS)
         return mask
 
     def shows(self, cards: Sequence[Corners] | Array) -> Array:

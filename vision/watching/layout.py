@@ -12,7 +12,7 @@ from vision.sightings import Cell, Corners, Image, Sighting
 ASKEW_OFFSET = 0.33  # cells; sloppy rows reach 0.25, and at 0.5 there is no telling which cell was meant
 ASKEW_DEGREES = 22  # half way to where there is no telling which rotation was meant
 ASKEW_GROWTH = 0.04  # more cells allowed for each empty cell between a card and the board
-NUDGE = 0.04  # card sides; a smaller shift is not worth refitting the grid for
+NUDGE = 0.08  # card sides; a smaller shift is not worth refitting the grid for
 NEIGHBOURHOOD = 2  # cells within which a card shares its light with another
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
@@ -112,8 +112,13 @@ class Layout:
             if 0 < cells_apart(cell, other) <= NEIGHBOURHOOD and track.sighting.sure and not track.covered
         ]
 
-    def side_near(self, point: Array) -> float:
-        return side_of(self.lattice.expected(self.lattice.locate(point)[0]))
+    @property
+    def side(self) -> float:
+        """The newest card's, in pixels, or 0 on an empty table."""
+        return side_in_pixels(next(reversed(self.tracks.values())).sighting) if self.tracks else 0
+
+    def side_at(self, cell: Cell) -> float:
+        return side_of(self.lattice.expected(cell))
 
     def on_grid(self, sighting: Sighting) -> Sighting:
         """A card found anywhere, given its nearest cell and described along this grid's axes."""
@@ -125,7 +130,15 @@ class Layout:
         twist = np.degrees(np.arctan2(across[1] - down[0], across[0] + down[1]))
         gap = min(cells_apart(cell, other) for other in self.lattice.poses) - 1
         astray = np.abs(offset).max() > ASKEW_OFFSET + ASKEW_GROWTH * max(gap, 0)
-        return replace(sighting, cell=cell, askew=bool(astray or abs(twist) > ASKEW_DEGREES))
+        # Until cards lie side by side there is no board, and the next one may start it anywhere.
+        elsewhere = gap >= NEIGHBOURHOOD and not self._has_board()
+        return replace(
+            sighting, cell=cell, askew=bool(astray or abs(twist) > ASKEW_DEGREES) and not elsewhere
+        )
+
+    def _has_board(self) -> bool:
+        cells = self.lattice.poses
+        return sum((column + 1, row) in cells or (column, row + 1) in cells for column, row in cells) > 1
 
     def free_cell_near(self, sighting: Sighting) -> Cell:
         free = sorted(beside(self.tracks), key=lambda cell: cells_apart(cell, sighting.cell))[:8]

@@ -14,7 +14,7 @@ CONTRAST = 0.06  # share of a pixel's brightness; less is compression and vibrat
 NOISE_SPREADS = 4.5  # noise goes further than this in a stray pixel or two at most
 QUANTISATION = 2.5  # grey levels that rounding and compression alone can give
 FLICKER = 0.008  # typical change of a row's brightness above which the lamp is taken to flicker
-MEASURE_SECONDS = 0.5  # between measurements of noise and flicker
+MEASURE_SECONDS = 1.0  # between measurements of noise and flicker
 MEASUREMENTS = 7  # the calmer ones of these count, since a bump or an arm spoils a few
 
 
@@ -47,7 +47,7 @@ class Motion:
 
     def _measure(self, now: Image) -> None:
         bands = row_gains(self._earlier, now)
-        difference = cv2.absdiff(now, relit(self._earlier, now, flicker=True))[::3, ::3]
+        difference = cv2.absdiff(now, relit(self._earlier, now, flicker=True))[::2, ::2, 1]
         counts = np.bincount(difference.ravel(), minlength=2).cumsum() / difference.size
         # Two thirds of a normal distribution lie within one spread. Whole levels are smeared out.
         spread = float(np.interp(0.68, [0, *counts], [0, *(np.arange(len(counts)) + 0.5)]))

@@ -4,7 +4,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from vision.sightings import Image
 
@@ -12,7 +12,6 @@ Mask = NDArray[Any]  # uint8, 0 or 1, the size of a thumbnail
 
 THUMBNAIL_PIXELS = 288 * 162  # a 60 pixel card in a 2304 pixel frame is still 7 across
 DEEPEST_FLICKER = 0.15  # a row that changes by more than this has something lying along it
-SUBPIXEL_BITS = 4
 
 
 def thumbnail(image: Image, small: Image | None = None) -> Image:
@@ -69,8 +68,3 @@ def grown(mask: Mask, pixels: float) -> Mask:
 def without_specks(mask: Mask) -> Mask:
     crowded: Mask = mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 3)
     return crowded
-
-
-def fill(mask: Mask, outline: ArrayLike, value: int) -> None:
-    points = np.rint(np.clip(outline, -1e4, 1e4) * 2**SUBPIXEL_BITS).astype(np.int32)
-    cv2.fillConvexPoly(mask, points, (value,), cv2.LINE_8, SUBPIXEL_BITS)

@@ -11,9 +11,10 @@ from vision.sightings import Cell, Image, Reference, View
 from vision.watching.activity import Activity, Patch
 from vision.watching.aiming import aiming_advice
 from vision.watching.deck import Deck
-from vision.watching.footprints import Footprints
-from vision.watching.inspection import CORE, Inspection
-from vision.watching.layout import Layout, side_in_pixels
+from vision.watching.findings import Findings
+from vision.watching.footprints import CORE, Footprints
+from vision.watching.inspection import inspect
+from vision.watching.layout import Layout
 from vision.watching.surroundings import cells_around, cells_in_picture
 from vision.watching.thumbnails import thumbnail
 
@@ -31,7 +32,7 @@ class Watcher:
         self._eyes: tuple[Activity, Footprints] | None = None
         self._last_image: Image | None = None
         self._last_time = -math.inf
-        self._watched: tuple[list[Cell], Any] = [], np.empty((0, 4, 2))  # the board and the cells beside it
+        self._watched: tuple[list[Cell], Any] = [], np.s_[:0]  # the board and the cells beside it
 
     def update(self, image: Image, time: float, small: Image | None = None) -> View | None:
         """The new view, or None if it is as it was. `small` is a smaller copy of `image`, if there is one."""
@@ -46,7 +47,7 @@ class Watcher:
             if self._inspect(patch, image, activity, footprints):
                 break
         if activity.blocked is not blocked and activity.begun:
-            self._view = replace(self._view, hidden=self._hidden(activity, footprints))
+            self._view = replace(self._view, hidden=self._hidden(activity))
         if not activity.begun or self._view is self._reported or self._view == self._reported:
             return None
         self._reported = self._view
@@ -68,25 +69,25 @@ class Watcher:
 
     def _inspect(self, patch: Patch, image: Image, activity: Activity, footprints: Footprints) -> bool:
         """True if that dealt with the whole picture."""
-        inspection = Inspection(self._layout, self._deck, image, footprints, patch, activity.cover)
-        inspection.run()
-        if patch.looks_left and not inspection.whole and (inspection.unsure or inspection.obstructed):
+        findings = Findings(self._layout, self._deck, image, footprints, patch)
+        inspect(findings)
+        if findings.doubtful and patch.looks_left and not findings.whole:
             return False
-        self._adopt(inspection.layout, activity, footprints)
-        if inspection.whole:
+        self._adopt(findings.layout, activity, footprints)
+        if findings.whole:
             patch = replace(patch, region=np.ones_like(patch.region))
         covered = [track.sighting.corners for track in self._layout.tracks.values() if track.covered]
         activity.accept(patch, footprints.mask(covered, CORE))
-        return inspection.whole
+        return findings.whole
 
     def _adopt(self, layout: Layout, activity: Activity, footprints: Footprints) -> None:
         self._layout = layout
         corners = np.reshape([each.corners for each in layout.sightings], (-1, 4, 2))
         around, places = cells_around(layout)
-        self._watched = [*layout.tracks, *around], np.concatenate([corners, places])
+        self._watched = [*layout.tracks, *around], footprints.points(np.concatenate([corners, places]), CORE)
         activity.cards = footprints.mask(corners, 1)
         if layout.tracks:
-            activity.side = side_in_pixels(layout.sightings[-1]) * footprints.scale
+            activity.side = layout.side * footprints.scale
         self._view = View(
             {each.cell: each for each in layout.sightings},
             layout.grid,
@@ -94,8 +95,8 @@ class Watcher:
             near_edge=not footprints.shows(places).all(),
         )
 
-    def _hidden(self, activity: Activity, footprints: Footprints) -> frozenset[Cell]:
-        cells, corners = self._watched
-        shares = footprints.sample(activity.blocked, corners, CORE).mean(1)
+    def _hidden(self, activity: Activity) -> frozenset[Cell]:
+        cells, points = self._watched
+        shares = activity.blocked[points].mean(1)
         covered = [cell for cell, track in self._layout.tracks.items() if track.covered]
         return frozenset([*covered, *(cells[index] for index in np.flatnonzero(shares > HIDDEN_SHARE))])

@@ -1,0 +1,123 @@
+"""What one look at one still patch has found so far."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.cards.features import mean_colour
+from vision.cards.poses import Array
+from vision.sightings import Cell, Corners, Image, Sighting
+from vision.watching.activity import Access, Patch
+from vision.watching.deck import Deck
+from vision.watching.evidence import looks_bare, looks_the_same, picture_of
+from vision.watching.footprints import CORE, SMEARED, SURROUND, Footprints
+from vision.watching.layout import Layout, has_shifted, side_in_pixels
+from vision.watching.thumbnails import Mask, grown
+
+OVERLAP = 0.7  # card sides between centres, below which two sightings are of one card
+STRAY_AREA = 0.12  # card areas of unexplained change that could be a card: on white, only its drawing shows
+FEWEST_PIXELS = 12  # the same in thumbnail pixels, before any card has shown how large they are
+TABLE_SAMPLES = 300  # thumbnail pixels of bare table that a cell is compared with
+
+
+class Findings:
+    """Holds a draft of the layout, which the watcher adopts unless the look ends in doubt."""
+
+    def __init__(
+        self, layout: Layout, deck: Deck, image: Image, footprints: Footprints, patch: Patch
+    ) -> None:
+        self.layout = layout.copy()
+        self.deck, self.image, self.footprints, self.patch = deck, image, footprints, patch
+        self.unexplained = patch.changes.solid & patch.region
+        self.missing: list[Cell] = []  # known cards that are not where they were
+        self.arrivals: list[Sighting] = []  # not yet given their cells
+        self.whole = patch.access is Access.UPHEAVAL  # the whole picture was judged, not just the patch
+        self.doubtful = False  # a later look may do better
+
+    def visible(self) -> list[Cell]:
+        shown = self.footprints.shows([each.corners for each in self.layout.sightings])
+        return [cell for cell, shows in zip(self.layout.tracks, shown, strict=True) if shows]
+
+    def corners(self, cells: Sequence[Cell]) -> list[Corners]:
+        return [self.layout.tracks[cell].sighting.corners for cell in cells]
+
+    def changed_shares(self, cards: Sequence[Corners] | Array) -> Array:
+        shares: Array = self.footprints.sample(self.unexplained, cards, CORE).mean(1)
+        return shares
+
+    def explain(self, corners: Corners) -> None:
+        self.unexplained &= 1 - self.footprints.mask([corners], SMEARED)
+
+    def could_hold_a_card(self, change: Mask) -> bool:
+        side = self.layout.side * self.footprints.scale
+        return bool(cv2.countNonZero(change) >= (STRAY_AREA * side**2 if side else FEWEST_PIXELS))
+
+    def neighbours(self, cell: Cell) -> list[Sighting]:
+        return [each for each in self.layout.neighbours(cell) if each.cell not in self.missing]
+
+    def read(self, cell: Cell, corners: Corners) -> Sighting | None:
+        return self.deck.recogniser.read_cell(self.image, corners, self.neighbours(cell), cell)
+
+    def arrive(self, sighting: Sighting) -> bool:
+        """Note a card as new, unless it is one that is already accounted for."""
+        staying = [track.sighting for cell, track in self.layout.tracks.items() if cell not in self.missing]
+        others = np.reshape([each.center for each in (*staying, *self.arrivals)], (-1, 2))
+        if (np.hypot(*(others - sighting.center).T) < OVERLAP * side_in_pixels(sighting)).any():
+            return False
+        self.arrivals.append(sighting)
+        self.explain(sighting.corners)
+        return True
+
+    def confirm(self, cell: Cell, new: Sighting | None) -> None:
+        """Keep a known card that reads or looks as it did, and note any other as missing."""
+        track = self.layout.tracks[cell]
+        old = track.sighting
+        if new is not None and (self.deck.agree(old, new) or (new.sure and not old.sure)):
+            seen = replace(old if old.sure else new, corners=new.corners, askew=old.askew)
+        elif new is not None and new.sure:
+            return self._exchange(cell, new)
+        elif looks_the_same(picture_of(self.image, old.corners), track.picture):
+            seen = old
+        else:
+            return self.missing.append(cell)
+        if has_shifted(old, seen) and not self.whole:  # a nudge can straighten a card, or knock it askew
+            return self._exchange(cell, seen)
+        picture = picture_of(self.image, seen.corners)
+        table = track.table * mean_colour(picture) / mean_colour(track.picture)
+        self.layout.put(replace(track, sighting=seen, picture=picture, table=table, covered=False))
+        return self.explain(seen.corners)
+
+    def _exchange(self, cell: Cell, new: Sighting) -> None:
+        self.missing.append(cell)
+        self.arrive(new)
+
+    def has_gone(self, cell: Cell) -> bool:
+        """Only the sight of bare table shows that a card has gone."""
+        track = self.layout.tracks[cell]
+        return self.is_bare(track.sighting.corners, track.table)
+
+    def is_bare(self, corners: Corners, remembered: Array | None = None) -> bool:
+        """Whether what shows of this place has the table's colours, or those remembered from it."""
+        footprints, now = self.footprints, self.patch.changes.now
+        free = 1 - footprints.mask([each.corners for each in self.arrivals], SMEARED)
+        pixels = footprints.sample(now, [corners], CORE)[footprints.sample(free, [corners], CORE) == 1]
+        table = now[footprints.nearest(self._bare_table() & free, corners, TABLE_SAMPLES)]
+        return looks_bare(pixels, table if remembered is None else np.concatenate([table, remembered]))
+
+    @cached_property
+    def _unchanged(self) -> Mask:
+        return 1 - (grown(self.patch.changes.differs, 1) | self.patch.cover)
+
+    def _bare_table(self) -> Mask:
+        footprints = self.footprints
+        no_card = 1 - footprints.mask([each.corners for each in self.layout.sightings], SMEARED)
+        if self.patch.access is not Access.UPHEAVAL:
+            return no_card & self._unchanged
+        # With nothing to compare with, only the table right beside a card that shows is surely table.
+        showing = footprints.mask(
+            self.corners([c for c in self.visible() if c not in self.missing]), SURROUND
+        )
+        return no_card & showing & (1 - footprints.mask(self.corners(self.missing), SURROUND - 0.5))

@@ -1,0 +1,88 @@
+"""Looks for new cards in what has changed: cheaply in the cells beside the board, then at any pose."""
+
+import cv2
+import numpy as np
+
+from vision.cards.poses import corners_of, similarity
+from vision.sightings import Cell, Sighting
+from vision.watching.findings import Findings
+from vision.watching.surroundings import AROUND, cells_around
+from vision.watching.thumbnails import Mask, grown
+
+FILLED = 0.15  # of a cell's core: on a white table, only a white card's drawing shows
+MOST_SEARCHES = 4  # with more stray changes than this, one search of them all is cheaper
+SEARCH_MARGIN = 0.75  # card sides around a change: the rest of a card whose drawing alone has shown
+SQUARENESS = 0.8  # the least that a change's shorter side can be of its longer, and of its box be filled
+SMEAR_PIXELS = 2  # by which a thumbnail widens a change
+
+
+def find_newcomers(findings: Findings) -> None:
+    for cell in findings.missing:
+        if findings.has_gone(cell):
+            findings.explain(findings.layout.tracks[cell].sighting.corners)
+    if not findings.could_hold_a_card(findings.unexplained):
+        return
+    unsure = _read_cells_beside(findings)
+    for stray in _strays(findings):
+        found = _search(findings, stray)
+        unsure += [each for each in found if not each.sure or not findings.arrive(each)]
+    # An unsure reading may be half of a card that lies between cells, so it comes last.
+    if findings.could_hold_a_card(findings.unexplained):
+        again = map(findings.read, findings.missing, findings.corners(findings.missing))
+        for each in sorted([*unsure, *filter(None, again)], key=lambda each: -each.confidence):
+            if findings.changed_shares([each.corners])[0] >= FILLED:
+                findings.arrive(each)
+
+
+def _read_cells_beside(findings: Findings) -> list[Sighting]:
+    """Takes the sure cards, and returns the others."""
+    cells, corners = cells_around(findings.layout, AROUND)
+    shares = findings.changed_shares(corners) * findings.footprints.shows(corners)
+    unsure = []
+    for index in np.argsort(-shares)[: np.count_nonzero(shares >= FILLED)]:
+        if findings.changed_shares(corners[index])[0] >= FILLED:
+            new = findings.read(cells[index], findings.layout.expected(cells[index]))
+            if new is not None and not (new.sure and findings.arrive(new)):
+                unsure.append(new)
+    return unsure
+
+
+def _strays(findings: Findings) -> list[Mask]:
+    if not findings.could_hold_a_card(findings.unexplained):
+        return []
+    count, labels = cv2.connectedComponents(findings.patch.region)
+    parts = (findings.unexplained & (labels == label) for label in range(1, count))
+    strays = list(filter(findings.could_hold_a_card, parts))
+    return strays if len(strays) <= MOST_SEARCHES else [findings.unexplained]
+
+
+def _search(findings: Findings, stray: Mask) -> list[Sighting]:
+    layout, footprints = findings.layout, findings.footprints
+    x, y, width, height = footprints.box(stray, 0)
+    cell: Cell = (0, 0)
+    side = None
+    if any(each.sure for each in layout.aligned):
+        cell, _ = layout.lattice.locate(np.array([x + width / 2, y + height / 2]))
+        side = layout.side_at(cell)
+    box = footprints.box(stray, SEARCH_MARGIN * (side or min(width, height)))
+    found = findings.deck.recogniser.search(findings.image, box, side, findings.neighbours(cell))
+    return found or _read_outline(findings, stray, cell)
+
+
+def _read_outline(findings: Findings, stray: Mask, cell: Cell) -> list[Sighting]:
+    """A square that has just appeared needs less proof of being a card than one found in a photograph."""
+    closed = cv2.erode(grown(stray, 2), np.ones((5, 5), np.uint8))
+    outline = max(
+        cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea
+    )
+    (x, y), sides, degrees = cv2.minAreaRect(outline)
+    if min(sides) < SQUARENESS * max(sides) or cv2.contourArea(outline) <= SQUARENESS * sides[0] * sides[1]:
+        return []
+    scale = findings.footprints.scale
+    upright = np.radians((degrees + 45) % 90 - 45)
+    poses = (
+        similarity((x + 0.5) / scale, (y + 0.5) / scale, (float(np.mean(sides)) + 1 - smear) / scale, upright)
+        for smear in range(SMEAR_PIXELS + 1)
+    )
+    readings = [new for pose in poses if (new := findings.read(cell, corners_of(pose)))]
+    return sorted(readings, key=lambda each: -each.confidence)[:1]

@@ -1,0 +1,115 @@
+"""Turns findings into a layout: which cards have gone, which are only covered, and where new ones lie."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vision.sightings import Cell, Sighting
+from vision.watching.activity import Access
+from vision.watching.evidence import picture_of
+from vision.watching.findings import OVERLAP, Findings
+from vision.watching.footprints import CORE
+from vision.watching.layout import Layout, Track, sides_apart
+
+
+def settle(findings: Findings) -> None:
+    _mind_fingers(findings)
+    layout = findings.layout
+    before = dict(layout.tracks)
+    gone = [cell for cell in findings.missing if _is_replaced(findings, cell) or findings.has_gone(cell)]
+    for cell in findings.missing:
+        if cell in gone:
+            layout.remove(cell)
+        else:
+            layout.put(replace(before[cell], covered=True))
+            findings.doubtful = True
+    if gone and not findings.visible() and not _carry_on_alone(findings, before, gone):
+        layout = findings.layout = Layout(layout.grid)  # the cards out of the picture went with the rest
+    _lay_arrivals(findings)
+    if findings.layout is layout and gone:
+        _keep_order(findings, before, gone)
+
+
+def begin(findings: Findings, found: list[Sighting]) -> None:
+    """Start a new grid from cards that were found together."""
+    findings.layout = Layout(findings.layout.grid + 1)
+    first, *others = sorted(found, key=lambda each: (each.askew, not each.sure))
+    _lay(findings, replace(first, cell=(0, 0), askew=False))
+    for each in others:
+        cell = each.cell[0] - first.cell[0], each.cell[1] - first.cell[1]
+        _lay(findings, findings.layout.on_grid(each) if each.askew else replace(each, cell=cell))
+
+
+def _mind_fingers(findings: Findings) -> None:
+    if findings.whole or findings.patch.access is Access.CLEAR:
+        return
+    free = [
+        each
+        for each in findings.arrivals
+        if not findings.deck.is_held(each, picture_of(findings.image, each.corners))
+    ]
+    findings.doubtful |= len(free) < len(findings.arrivals)
+    if findings.patch.access is Access.ARM:
+        findings.arrivals = free
+
+
+def _is_replaced(findings: Findings, cell: Cell) -> bool:
+    old = findings.layout.tracks[cell].sighting
+    return any(sides_apart(old, new) < OVERLAP for new in findings.arrivals)
+
+
+def _carry_on_alone(findings: Findings, before: dict[Cell, Track], gone: list[Cell]) -> bool:
+    """When every card in view was only nudged or turned, the first of them keeps its cell and the grid."""
+    for cell in gone:
+        for new in findings.arrivals:
+            if (
+                new.cell == cell
+                and not before[cell].sighting.askew
+                and sides_apart(before[cell].sighting, new) < OVERLAP / 2
+            ):
+                on_old_grid = Layout(tracks={cell: before[cell]}).on_grid(new)
+                findings.arrivals.remove(new)
+                _lay(findings, replace(on_old_grid, askew=False))
+                return True
+    return False
+
+
+def _lay_arrivals(findings: Findings) -> None:
+    waiting = list(findings.arrivals)
+    any_sure = any(each.sure for each in waiting)
+    if not any(each.sure or not any_sure for each in findings.layout.aligned):
+        # Nothing that can be trusted fixes the grid any more.
+        waiting = [*waiting, *findings.layout.sightings]
+        if not waiting:
+            return
+        first = max(waiting, key=lambda each: each.sure)
+        waiting.remove(first)
+        begin(findings, [first])
+    while waiting:
+        # Outwards from the board, so that each card has a neighbour to be measured from.
+        centres = np.array([each.center for each in findings.layout.aligned])
+        nearest = min(waiting, key=lambda each: np.hypot(*(centres - each.center).T).min())
+        waiting.remove(nearest)
+        _lay(findings, findings.layout.on_grid(nearest))
+
+
+def _lay(findings: Findings, sighting: Sighting) -> None:
+    layout, corners = findings.layout, sighting.corners
+    if sighting.cell in layout.tracks:
+        sighting = replace(sighting, cell=layout.free_cell_near(sighting), askew=True)
+    findings.doubtful |= not sighting.sure
+    table = findings.footprints.sample(findings.patch.changes.before, [corners], CORE)[0]
+    was_bare = not findings.whole and not findings.missing
+    layout.put(Track(sighting, picture_of(findings.image, corners), table if was_bare else table[:0]))
+
+
+def _keep_order(findings: Findings, before: dict[Cell, Track], gone: list[Cell]) -> None:
+    """A card that was only nudged keeps its place in the order, and its memory of the table."""
+    tracks = findings.layout.tracks
+    kept = {}
+    for cell, old in before.items():
+        if cell in tracks and cell in gone:
+            tracks[cell] = replace(tracks[cell], table=old.table)
+        if cell in tracks and (cell not in gone or findings.deck.agree(old.sighting, tracks[cell].sighting)):
+            kept[cell] = tracks[cell]
+    findings.layout.tracks = kept | tracks
