@@ -102,8 +102,8 @@ def _straight_edges(grey: Array) -> Array:
     for direction in np.unique(heading):
         alike = heading[order] == direction
         rank[alike] = np.arange(alike.sum())
-    edges = edges[order[np.argsort(rank, kind="stable")[:MOST_EDGES]]]
-    return edges
+    longest: Array = order[np.argsort(rank, kind="stable")[:MOST_EDGES]]
+    return edges[longest]
 
 
 def _steps_across(image: Image, edges: Array) -> Array:

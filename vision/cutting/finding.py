@@ -24,6 +24,7 @@ OVERLAP = 0.12  # of a card's area; more, and two outlines claim the same card
 # Merit is support, less these for each way of being unlike the other cards.
 MISFIT_COST = 3  # per card side that the corners are out
 NOT_PAPER_COST = 0.9  # if none of the rim is paper
+OWN_PAPER_COST = 0.35  # the same for a clean outline, since a special card may have its own background
 STRIPE_COST = 0.06  # for each stripe too many
 PLAIN_COST = 0.6  # for having no drawing, among cards that have one
 FAULTLESS = 0.9  # merit that no other outline could beat
@@ -74,10 +75,12 @@ def _merit_among(cards: Sequence[Outline], plane: Plane, paper: Paper) -> Merit:
 
     def merit(outline: Outline) -> float:
         if outline not in merits:
+            clean_cut = outline.support >= FAULTLESS and outline.stripes <= 1
+            not_paper = paper.telling * float(paper.unlike(outline.rim).mean())
             merits[outline] = (
                 outline.support
                 - MISFIT_COST * plane.misfit(outline.quad)
-                - NOT_PAPER_COST * paper.telling * float(paper.unlike(outline.rim).mean())
+                - not_paper * (OWN_PAPER_COST if clean_cut else NOT_PAPER_COST)
                 - STRIPE_COST * max(0, outline.stripes - MOST_STRIPES)
                 - PLAIN_COST * bool(outline.plain and drawn_on)
             )

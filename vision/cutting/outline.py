@@ -21,9 +21,12 @@ CARRIES_ON = 0.4  # of a side's strength: its line goes on past the corner, as a
 OUTCLASSED = 0.25  # of the outline's strong pieces: a weaker step is grain, or another thing's edge
 BOLD = 6  # grey levels a pixel; a stronger step is no mere shadow, so it must go the same way all round
 HOPELESS = 0.35  # support below which a guess is given up
+UNSEEN = 0.7  # of the support of the rest: the benefit of the doubt for a piece off the picture
+LEAST_SEEN = 0.4  # of a side, or of the outline, is enough to go by
 INKED = 22  # grey levels from the middle's usual colour: something is drawn there
 
 _PLACES = (np.arange(PIECES) + 0.5) / PIECES
+_FLANKS = np.abs(_PLACES - 0.5) > 0.17  # clear of any connector
 _ENDS = np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1].reshape(2, -1).T
 _LINES = BAND + np.rint(_ENDS[:, :1] * (1 - _PLACES) + _ENDS[:, 1:] * _PLACES).astype(int)
 
@@ -48,7 +51,11 @@ def settle(pyramid: Pyramid, guess: Quad) -> Outline | None:
     pieces = _in_pieces(steps[:, :, MARGIN:-MARGIN], PIECES)
     strength = _sizes(pieces)
     texture = np.maximum(np.median(strength, axis=(1, 2)), QUIETEST)
-    lines, sides = _fit_lines(pieces, strength / texture[:, None, None])
+    seen = _in_picture(pyramid, guess)
+    lines, found = _fit_lines(pieces, strength / texture[:, None, None] * seen[:, None])
+    sides = np.where(seen, found, UNSEEN * found.sum() / max(seen.sum(), seen.size * LEAST_SEEN)).mean(axis=1)
+    for side in np.flatnonzero(seen.mean(axis=1) < LEAST_SEEN):
+        lines[side] = -lines[side - 2, ::-1]  # a card's width from the side opposite
     if sides.mean() < HOPELESS:
         return None
     corners = cv2.perspectiveTransform(_corners(lines)[None], patch_to_picture(guess, SIDE, MARGIN))[0]
@@ -61,6 +68,14 @@ def settle(pyramid: Pyramid, guess: Quad) -> Outline | None:
     inside = strips[:, BAND + REACH + 2 :, MARGIN:-MARGIN].mean(axis=1).reshape(4, PIECES, -1, 3)
     rim = inside[:, [1, 2, -3, -2]].mean(axis=2).reshape(-1, 3)
     return Outline(corners, side_of(corners), sides, float(sides.mean()), stripes, rim, inked.mean() < 0.03)
+
+
+def _in_picture(pyramid: Pyramid, guess: Quad) -> Array:
+    """Which pieces have room for table beside them. A card may lie hard against a scanner's rim."""
+    spots = guess[:, None] + _PLACES[:, None] * (np.roll(guess, -1, axis=0) - guess)[:, None]
+    spots += (spots - guess.mean(axis=0)) * REACH / SIDE
+    seen: Array = ((spots >= 0) & (spots < (pyramid.width, pyramid.height))).all(axis=2)
+    return seen
 
 
 def _in_pieces(steps: Array, count: int) -> Array:
@@ -80,14 +95,15 @@ def _sizes(steps: Array) -> Array:
 def _belonging(steps: Array) -> Array:
     """How far each piece's step from table to card is like the rest of the outline's."""
     sizes = _sizes(steps)
-    strong = np.sort(sizes, axis=None)[sizes.size * 3 // 4]
-    contrary = (steps @ steps.sum(axis=(0, 1)) < 0) & (strong > BOLD)
+    flanks = np.sort(sizes[:, _FLANKS], axis=None)
+    strong = flanks[len(flanks) * 3 // 4]
+    contrary = (steps @ steps[:, _FLANKS].sum(axis=(0, 1)) < 0) & (strong > BOLD)
     belonging: Array = np.minimum(sizes / (OUTCLASSED * strong + 1e-6), 1) ** 2 * np.where(contrary, 0.4, 1)
     return belonging
 
 
 def _fit_lines(steps: Array, clarity: Array) -> tuple[Array, Array]:
-    """Each side's offset inwards at its two ends, and how much of the side lies on that line."""
+    """Each side's offset inwards at its two ends, and how clearly each piece lies on that line."""
     pieces, sides = np.arange(PIECES), np.arange(4)[:, None]
     rows = _LINES[np.log1p(clarity)[:, _LINES, pieces].sum(axis=2).argmax(axis=1)]
     rows = rows + np.argmax([clarity[sides, rows + shift, pieces] for shift in (-1, 0, 1)], axis=0) - 1
@@ -103,7 +119,7 @@ def _fit_lines(steps: Array, clarity: Array) -> tuple[Array, Array]:
         lines = np.linalg.solve(weighted @ basis, weighted @ offsets[:, :, None])[:, :, 0]
         astray = np.abs(lines @ basis.T - offsets)
         weights = (clear + 0.01) / (1 + (2 * astray / STRAIGHT) ** 2)
-    return lines, (clear * (astray < STRAIGHT)).mean(axis=1)
+    return lines, clear * (astray < STRAIGHT)
 
 
 def _corners(lines: Array) -> Array:

@@ -14,6 +14,7 @@ WIDEST_SEARCH = 30  # card sides from the middle card; beyond lies the horizon o
 FAINTEST_PEAK = 0.3  # of a perfect outline's score
 MOST_PEAKS = 120
 SIZE_NOISE = 0.03  # log ratio; cards that stray further from the trend count for less
+UNSEEN = 0.4  # the score of a side that would lie off the picture
 NUDGE = 0.06  # card sides; a little further than an outline settles by itself
 QUIETEST = 0.3  # grey levels a pixel
 
@@ -62,7 +63,13 @@ class Plane:
         width, height = np.maximum((high - low) * SEARCH_SIDE, 1).astype(int).tolist()
         card = _mapped(UNIT_SQUARE - 0.5, np.linalg.inv(self._to_table))
         view = pyramid.warp(to_picture, (width, height), side_of(card) / SEARCH_SIDE)
-        scores, angles = _best_squares(view, paper)
+        inside = np.zeros((height, width), np.uint8)
+        cv2.fillConvexPoly(
+            inside, np.rint(np.clip((frame - low) * SEARCH_SIDE, -1e4, 1e4)).astype(np.int32), (1,)
+        )
+        beyond = cv2.erode(inside, np.ones((5, 5), np.uint8), borderValue=(0,)) == 0
+        scores, angles = _best_squares(view, beyond, paper)
+        scores *= inside
         for quad in taken:
             x, y = np.rint(_mapped(quad, to_view).mean(axis=0)).astype(int).tolist()
             cv2.circle(scores, (x, y), round(0.9 * SEARCH_SIDE), (0,), -1)
@@ -96,26 +103,32 @@ def _size_trend(places: Array, sides: Array) -> Array:
     return slope
 
 
-def _best_squares(view: Array, paper: Paper) -> tuple[Array, Array]:
+def _best_squares(view: Array, beyond: Array, paper: Paper) -> tuple[Array, Array]:
     """For a card centred on each pixel: the best score at any angle, and that angle."""
     height, width = view.shape[:2]
     pixels = view.astype(np.float32)
     best, angles = np.zeros((height, width), np.float32), np.zeros((height, width), np.float32)
     across, down = (cv2.Sobel(pixels, cv2.CV_32F, *order, ksize=1, scale=0.5) for order in ((1, 0), (0, 1)))
     bare = cv2.blur(1 - paper.telling * paper.unlike(view).astype(np.float32), (5, 5))
+    bare[beyond] = 1
     for angle in range(0, 90, ANGLE_STEP):
         cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
         score = np.zeros_like(best)
         for normal in (np.array([cos, sin]), np.array([-sin, cos])):
             steps = cv2.addWeighted(across, normal[0], down, normal[1], 0)
             edges = _edge_evidence(steps, normal[::-1] * (-1, 1))
+            edges[beyond] = UNSEEN
             for x, y in (normal * SEARCH_SIDE / 2, -normal * SEARCH_SIDE / 2):
-                score += cv2.warpAffine(edges, np.array([[1, 0, x], [0, 1, y]]), (width, height)) / 4
+                score += _shifted(edges, x, y, UNSEEN) / 4
         for corner in 0.72 * SEARCH_SIDE * _CENTRED * complex(cos, sin):
-            score *= 0.5 + 0.5 * np.roll(bare, (round(corner.imag), round(corner.real)), (0, 1))
+            score *= 0.5 + 0.5 * _shifted(bare, corner.real, corner.imag, 1)
         angles[score > best] = angle
         best = np.maximum(best, score)
     return best, angles
+
+
+def _shifted(field: Array, x: float, y: float, outside: float) -> Array:
+    return cv2.warpAffine(field, np.array([[1, 0, x], [0, 1, y]]), field.shape[::-1], borderValue=(outside,))
 
 
 def _edge_evidence(steps: Array, along: Array) -> Array:

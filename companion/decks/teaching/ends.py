@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.decks.teaching.inks import DEPTH, FLANKS, GRID, lab_grid
-from companion.rules.nobs.cards import Kind
+from companion.decks.teaching.inks import DEPTH, FLANKS, GRID, MIDDLE, lab_grid
+from companion.rules.nobs.cards import RULEBOOK_TALLY, Kind
 from vision.cutting.shapes import Array
 from vision.sightings import Image
 
-DRAWN = 22  # CIELAB distance from the paper
+DRAWN = 0.5  # of the connector's contrast with the paper; paler marks are backdrop
+MOTTLING = 3  # times the paper's own unevenness, which is not drawing either
 DOODLE = 7  # pixels of the grid; thinner marks are decoration
 TWO_LOBES = 1.25  # width over length of the bulb: two circles side by side are above, one is below
 TWO_SHAPES = 0.12  # the two sorts must differ this much in that ratio, or the batch holds only one
-CLEAR_MARGIN = 0.25  # of the way from halfway between the two sorts to either
+ODD = 2.2  # times as far from its sort's usual shape as most are: a special card, or a bad picture
+LEAST_VARIETY = 2  # that distance, as cutting alone leaves it
+CLEAR_MARGIN = 0.35  # of the way from halfway between the two sorts to either
 
 
 @dataclass(frozen=True)
@@ -34,35 +37,41 @@ def read_ends(pictures: Sequence[Image], connectors: Sequence[int]) -> list[EndR
     ]
     breadths = np.array([_breadth(shape) for shape in shapes])
     bulbs = np.array([_centred(shape).ravel() for shape in shapes])
-    broad = breadths > np.median(breadths)
-    leaning = np.zeros(len(shapes))
-    for _ in range(6):  # two-means on the silhouettes, starting from the broader half
-        if broad.all() or not broad.any():
+    broad, clear = _two_sorts(bulbs, breadths > np.median(breadths))
+    if len(set(broad)) < 2 or np.median(breadths[broad]) - np.median(breadths[~broad]) < TWO_SHAPES:
+        broad, clear = breadths > TWO_LOBES, np.zeros_like(broad)
+    else:
+        oddness = np.zeros(len(shapes))
+        for sort in (broad, ~broad):
+            strays = np.linalg.norm(bulbs[sort] - np.median(bulbs[sort], axis=0), axis=1)
+            oddness[sort] = strays / max(np.median(strays), LEAST_VARIETY)
+        clear &= oddness < ODD
+        # One card of the rulebook's balls has a shape of its own: the Magic 8-Ball.
+        oddest = np.argmax(oddness * ~broad)
+        broad[oddest] |= broad.sum() == RULEBOOK_TALLY[Kind.BALLS] - 1 and oddness[oddest] >= ODD
+    kinds = (Kind.BALLS if each else Kind.HEAD for each in broad)
+    return [EndReading(kind, bool(sure)) for kind, sure in zip(kinds, clear, strict=True)]
+
+
+def _two_sorts(bulbs: Array, broad: Array) -> tuple[Array, Array]:
+    """Two-means from a first guess: which are of the broad sort, and which are clearly of their own."""
+    leaning = np.zeros(len(bulbs))
+    for _ in range(6):
+        if len(set(broad)) < 2:
             break
-        balls, head = bulbs[broad].mean(axis=0), bulbs[~broad].mean(axis=0)
+        balls, head = np.median(bulbs[broad], axis=0), np.median(bulbs[~broad], axis=0)
         leaning = 2 * (bulbs - (balls + head) / 2) @ (balls - head) / max(((balls - head) ** 2).sum(), 1e-6)
         broad = leaning > 0
-    if (
-        broad.all()
-        or not broad.any()
-        or np.median(breadths[broad]) - np.median(breadths[~broad]) < TWO_SHAPES
-    ):
-        return [EndReading(Kind.BALLS if each > TWO_LOBES else Kind.HEAD, sure=False) for each in breadths]
-    between = (np.median(breadths[broad]) + np.median(breadths[~broad])) / 2
-    return [
-        EndReading(
-            Kind.BALLS if lean > 0 else Kind.HEAD, bool(lean * np.sign(breadth - between) > CLEAR_MARGIN)
-        )
-        for lean, breadth in zip(leaning, breadths, strict=True)
-    ]
+    return broad, np.abs(leaning) > CLEAR_MARGIN
 
 
 def _silhouette(grid: Array) -> Array:
     """The drawing that hangs from the top edge, filled in and without its decoration."""
     corners = np.concatenate([np.rot90(grid, side)[DEPTH, flank] for side in range(4) for flank in FLANKS])
     paper = np.median(corners, axis=(0, 1))
-    spread = np.maximum(4 * np.median(np.abs(corners - paper), axis=(0, 1)), DRAWN)
-    drawn = (np.linalg.norm((grid - paper) / spread, axis=2) > 1).astype(np.uint8)
+    contrast = np.linalg.norm(grid - paper, axis=2)
+    mottling = np.median(np.linalg.norm(corners - paper, axis=2))
+    drawn = (contrast > max(DRAWN * np.median(contrast[DEPTH, MIDDLE]), MOTTLING * mottling)).astype(np.uint8)
     drawn[-3:] = drawn[:, :3] = drawn[:, -3:] = 0
     drawn[: DEPTH.start] = drawn[DEPTH.start]
     cv2.floodFill(drawn, None, (0, GRID - 1), (2,))  # type: ignore[call-overload]

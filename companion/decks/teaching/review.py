@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from companion.decks.manifest import MAX_CARDS
+from companion.decks.tally import edge_problem
 from companion.decks.teaching.lesson import Design, Lesson
 from companion.errors import BadInputError
 from companion.keys import tidy_name
@@ -22,8 +23,8 @@ def doubts(lesson: Lesson) -> dict[str, list[str]]:
 
 
 def _doubts(design: Design, too_many: bool) -> Iterator[str]:
-    if (design.kind is Kind.ASSHOLE) == bool(design.connectors):
-        yield "The Asshole has four blank edges, and every other card has a connector."
+    if problem := edge_problem(design.card):
+        yield problem
     if design.checked:
         return
     if design.best_shot.flaw:

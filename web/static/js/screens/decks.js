@@ -2,6 +2,7 @@
 import { get, post, request, save } from "../api.js";
 import { act, attempt } from "../commands.js";
 import { h } from "../dom.js";
+import { Loading } from "../loading.js";
 import { button, choice, field, iconButton, lineForm, listItem, note, toggle } from "../parts/controls.js";
 import { adultGate } from "../parts/gate.js";
 import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
@@ -14,14 +15,20 @@ import { jobProgress, named, pickFiles, runJob } from "./lesson-jobs.js";
 
 await loadStyles("workshop");
 
-const PAPERS = [["a4", "A4"], ["letter", "Letter"]];
-const printing = { paper: /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4", size: 45, backs: false };
+const PAPERS = [
+  ["a4", "A4"],
+  ["letter", "Letter"],
+];
+const printing = {
+  paper: /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4",
+  size: 45,
+  backs: false,
+};
 let shelf = null;
-let asked = false;
 
 const path = (deck, rest = "") => `/api/decks/${deck.key}${rest}`;
-const change = (method, address, body) => attempt(async () => (shelf = await request(method, address, body)));
-const reload = () => change("GET", "/api/decks");
+const change = (method, address, body) =>
+  attempt(async () => (shelf.value = await request(method, address, body)));
 
 function fetchFile(label, address, options) {
   return attempt(async () => {
@@ -49,8 +56,14 @@ function printOptions(deck) {
       "form.stack",
       { onsubmit },
       choice("Paper", PAPERS, printing.paper, set("paper")),
-      field("Card size in millimetres", { ...size, onchange: (event) => set("size")(event.target.valueAsNumber) }),
-      h(".list", toggle("Print the backs too", "For a printer that does both sides", printing.backs, set("backs"))),
+      field("Card size in millimetres", {
+        ...size,
+        onchange: (event) => set("size")(event.target.valueAsNumber),
+      }),
+      h(
+        ".list",
+        toggle("Print the backs too", "For a printer that does both sides", printing.backs, set("backs")),
+      ),
       note("info", "Print at 100%, not “fit to page”. Each sheet has a ruler to check by."),
       button("Download the PDF", null, { type: "submit", kind: "primary big", icon: "download" }),
     ),
@@ -63,7 +76,9 @@ async function check(deck) {
   const { findings } = job.result;
   const fine = note("good", "It matches the rulebook, and no two cards look too alike.");
   openSheet(`Check of ${deck.name}`, () =>
-    findings.length ? [h("p", "It can be played all the same."), findings.map((text) => note("warn", text))] : fine,
+    findings.length
+      ? [h("p", "It can be played all the same."), findings.map((text) => note("warn", text))]
+      : fine,
   );
 }
 
@@ -77,7 +92,8 @@ function rename(deck) {
 }
 
 async function reopen(deck) {
-  if (await attempt(() => runJob("Opening the deck", () => post(path(deck, "/reopen"))))) go("#/lesson/review");
+  if (await attempt(() => runJob("Opening the deck", () => post(path(deck, "/reopen")))))
+    go("#/lesson/review");
 }
 
 async function forget(deck) {
@@ -88,12 +104,19 @@ async function forget(deck) {
 }
 
 async function remove(deck) {
-  const text = "This cannot be undone, so export it first if you may want it back. Past games keep their pictures.";
+  const text =
+    "This cannot be undone, so export it first if you may want it back. Past games keep their pictures.";
   if (await confirm(`Delete ${deck.name}?`, text, "Delete", { danger: true })) change("DELETE", path(deck));
 }
 
 function more(deck) {
-  const item = (name, label, hint, action) => listItem(name, label, hint, closing(() => action(deck)));
+  const item = (name, label, hint, action) =>
+    listItem(
+      name,
+      label,
+      hint,
+      closing(() => action(deck)),
+    );
   const exported = () => fetchFile("Packing the deck", path(deck, "/export"));
   const owned = deck.key !== "builtin";
   openSheet(deck.name, () =>
@@ -113,9 +136,10 @@ function more(deck) {
 }
 
 async function importZip([file]) {
-  if (!(await attempt(() => runJob("Importing the deck", () => post(named("/api/decks", file), file))))) return;
+  if (!(await attempt(() => runJob("Importing the deck", () => post(named("/api/decks", file), file)))))
+    return;
   toast("The deck is imported.", "good");
-  reload();
+  shelf.reload();
 }
 
 function deckCard(deck, chosen) {
@@ -125,42 +149,56 @@ function deckCard(deck, chosen) {
     "li.card.deck",
     { key: deck.key, class: chosen && "chosen" },
     h(".fan", deck.cover.map(cover)),
-    h(".grow", h("h3", deck.name), h("small", count(deck.size, "card")), chosen && h("span.badge.good", "In use")),
+    h(
+      ".grow",
+      h("h3", deck.name),
+      h("small", count(deck.size, "card")),
+      chosen && h("span.badge.good", "In use"),
+    ),
     iconButton("menu", `More for ${deck.name}`, () => more(deck)),
     deck.problem
       ? note("foul", deck.problem)
       : h(
           ".row.fill",
-          !chosen && button("Use this deck", use, { kind: "primary", "aria-label": `Use this deck: ${deck.name}` }),
+          !chosen &&
+            button("Use this deck", use, { kind: "primary", "aria-label": `Use this deck: ${deck.name}` }),
           button("Print", () => print(deck), { icon: "download", "aria-label": `Print ${deck.name}` }),
         ),
   );
 }
 
-function draw({ you, settings }) {
-  if (!you.adult) return adultGate();
-  if (!asked) reload();
-  asked = true;
-  if (!shelf) return h("p.muted.centred", "Fetching your decks…");
-  const { decks, lesson } = shelf;
+function shelves({ decks, lesson }, settings) {
   return h(
     ".stack",
     h("h2.eyebrow", "New games use"),
-    h("ul.plain.stack", decks.map((deck) => deckCard(deck, deck.key === settings.deck))),
+    h(
+      "ul.plain.stack",
+      decks.map((deck) => deckCard(deck, deck.key === settings.deck)),
+    ),
     h("h2.eyebrow", "Add a deck"),
     h(
       ".list",
       lesson
-        ? listItem("camera", "Carry on teaching", `${lesson.name}: ${count(lesson.size, "card")} so far`, "#/lesson")
+        ? listItem(
+            "camera",
+            "Carry on teaching",
+            `${lesson.name}: ${count(lesson.size, "card")} so far`,
+            "#/lesson",
+          )
         : listItem("camera", "Teach the deck you own", "A few photos and a quick review", "#/lesson"),
-      listItem("upload", "Import a deck", "From a zip", () => pickFiles(".zip,application/zip", false, importZip)),
+      listItem("upload", "Import a deck", "From a zip", () =>
+        pickFiles(".zip,application/zip", false, importZip),
+      ),
     ),
     jobProgress(),
   );
 }
 
+function draw({ you, settings }) {
+  return you.adult ? shelf.draw("decks", (value) => shelves(value, settings)) : adultGate();
+}
+
 export default () => {
-  shelf = null;
-  asked = false;
+  shelf = new Loading(() => get("/api/decks"));
   return { title: "Decks", owner: true, back: "#/settings", draw };
 };

@@ -12,13 +12,15 @@ const EDGES = ["pink", "green", "orange", "cyan", "wild", "blank"];
 
 /** A corrected card may have moved to another group, so the dialog cannot hand the focus back itself. */
 function focusTile(id) {
-  if (!document.querySelector("dialog").open) document.querySelector(`[data-card="${id}"]`)?.focus({ preventScroll: true });
+  if (!document.querySelector("dialog").open)
+    document.querySelector(`[data-card="${id}"]`)?.focus({ preventScroll: true });
 }
 
 /** Kind, action and name. A value that the cards do not share shows as none chosen. */
 function meaning(cards) {
   const ids = cards.map(({ id }) => id);
-  const shared = (name) => (cards.every((card) => card[name] === cards[0][name]) ? cards[0][name] : undefined);
+  const shared = (name) =>
+    cards.every((card) => card[name] === cards[0][name]) ? cards[0][name] : undefined;
   const rename = (event) => correct(ids, { name: event.target.value });
   return [
     choice("Kind", KINDS, shared("kind"), (kind) => correct(ids, { kind })),
@@ -29,14 +31,16 @@ function meaning(cards) {
 
 async function remove(ids) {
   const what = count(ids.length, "card");
-  const agreed = await confirm(`Remove ${what}?`, "A card can be shown again later.", "Remove", { danger: true });
+  const agreed = await confirm(`Remove ${what}?`, "A card can be shown again later.", "Remove", {
+    danger: true,
+  });
   return agreed && change("DELETE", "/cards", { ids });
 }
 
 function palette(card, side) {
   const set = (edge) => correct([card.id], { edges: SIDES.map((_, each) => (each === side ? edge : null)) });
   const swatch = (edge) => {
-    const marks = { type: "button", class: edge, "aria-pressed": card.edges[side] === edge };
+    const marks = { type: "button", "data-ink": edge, "aria-pressed": card.edges[side] === edge };
     return h("button.swatch", { ...marks, onclick: () => set(edge) }, capital(edge));
   };
   return h("fieldset.choice", h("legend", `The ${SIDES[side]} edge is`), h(".palette", EDGES.map(swatch)));
@@ -44,7 +48,8 @@ function palette(card, side) {
 
 function otherWays(card) {
   const advice = "Lay this card by itself, face up, out of any glare. It keeps your corrections.";
-  const retake = () => askForPhoto("Retake the card", advice, `/cards/${card.id}/retake`, () => editCard(card.id));
+  const retake = () =>
+    askForPhoto("Retake the card", advice, `/cards/${card.id}/retake`, () => editCard(card.id));
   const separate = closing(() => change("POST", `/cards/${card.id}/separate`));
   const copies = (by) => correct([card.id], { copies: card.copies + by });
   return [
@@ -67,7 +72,14 @@ async function looksRight({ id, doubts }) {
 
 export function editCard(id, tapped) {
   const { unsure_sides: unsure, edges } = cardOf(id);
-  let side = Number(tapped ?? unsure[0] ?? Math.max(0, edges.findIndex((edge) => edge !== "blank")));
+  let side = Number(
+    tapped ??
+      unsure[0] ??
+      Math.max(
+        0,
+        edges.findIndex((edge) => edge !== "blank"),
+      ),
+  );
 
   function edgeButton(edge, each) {
     const choose = () => {
@@ -75,7 +87,11 @@ export function editCard(id, tapped) {
       redraw();
     };
     const marks = { "aria-label": `${capital(SIDES[each])} edge: ${edge}`, "aria-pressed": each === side };
-    return h("button.edge", { type: "button", class: [SIDES[each], edge], ...marks, onclick: choose }, capital(edge));
+    return h(
+      "button.edge",
+      { type: "button", class: SIDES[each], "data-ink": edge, ...marks, onclick: choose },
+      capital(edge),
+    );
   }
 
   function draw() {
@@ -83,11 +99,18 @@ export function editCard(id, tapped) {
     return (
       card && [
         card.doubts.length > 0 && note("warn", card.doubts.join(" ")),
-        h(".framed.large", h("img", { src: pictureOf(card.picture), alt: `Card ${id}` }), card.edges.map(edgeButton)),
+        h(
+          ".framed.large",
+          h("img", { src: pictureOf(card.picture), alt: `Card ${id}` }),
+          card.edges.map(edgeButton),
+        ),
         palette(card, side),
         meaning([card]),
         otherWays(card),
-        h(".sheet-foot", button("Looks right", () => looksRight(card), { kind: "primary", icon: "check" })),
+        h(
+          ".dock",
+          button("Looks right", () => looksRight(card), { kind: "primary", icon: "check" }),
+        ),
       ]
     );
   }
@@ -108,7 +131,10 @@ export function editMany(ids, onDone) {
         meaning(cards),
         h(
           ".row.fill",
-          button("They look right", () => finish(correct(ids, { checked: true })), { kind: "small", icon: "check" }),
+          button("They look right", () => finish(correct(ids, { checked: true })), {
+            kind: "small",
+            icon: "check",
+          }),
           button("Remove", () => finish(remove(ids)), { kind: "small", icon: "trash" }),
         ),
         button("Done", () => finish(true), { kind: "primary" }),

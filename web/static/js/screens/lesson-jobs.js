@@ -54,7 +54,12 @@ export function jobProgress() {
 /** Ask for files. Safari forgets an input that is not in the document, so one stays there. */
 export function pickFiles(accept, multiple, onPicked) {
   document.querySelector("input.file-picker")?.remove();
-  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple, hidden: true });
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    accept,
+    multiple,
+    hidden: true,
+  });
   input.className = "file-picker";
   input.onchange = () => input.files.length && onPicked([...input.files]);
   document.body.append(input);

@@ -1,6 +1,6 @@
 // The second step: a sheet of every card, the doubtful ones first.
 import { h } from "../dom.js";
-import { button } from "../parts/controls.js";
+import { button, note } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { redraw } from "../redraw.js";
 import { count } from "../words.js";
@@ -8,18 +8,34 @@ import { SIDES, editCard, editMany } from "./lesson-card.js";
 import { tally } from "./lesson-save.js";
 import { ACTIONS, KINDS, goToStep, labelOf, pictureOf, state } from "./lesson-state.js";
 
-const GROUPS = [["balls", "Balls"], ["head", "Heads"], ["shaft", "Shafts"], ["asshole", "The Asshole"]];
+const GROUPS = [
+  ["balls", "Balls"],
+  ["head", "Heads"],
+  ["shaft", "Shafts"],
+  ["asshole", "The Asshole"],
+];
 
 function spoken(card) {
   const edges = card.edges.map((edge, side) => `${SIDES[side]} ${edge}`).join(", ");
   return `, card ${card.id}: ${edges}. ${card.doubts.join(" ")}`;
 }
 
+function fewHeads() {
+  const over = Object.fromEntries(
+    state.lesson.tally.map(({ kind, found, expected }) => [kind, found - expected]),
+  );
+  return over.head < 0 && over.shaft > 0;
+}
+
 function edgeMark(card, side) {
   const edge = card.edges[side];
   const unsure = !card.checked && card.unsure_sides.includes(side);
   const letter = edge === "blank" ? "" : edge[0].toUpperCase();
-  return h("span.edge", { class: [SIDES[side], edge], "data-side": side }, unsure ? `${letter}?` : letter);
+  return h(
+    "span.edge",
+    { class: SIDES[side], "data-ink": edge, "data-side": side },
+    unsure ? `${letter}?` : letter,
+  );
 }
 
 export function reviewStep() {
@@ -43,9 +59,14 @@ export function reviewStep() {
       "li",
       { key: card.id },
       h(
-        "button.tile",
+        "button.proof",
         { ...marks, class: card.doubts.length > 0 && "doubtful", onclick: (event) => tap(card, event) },
-        h("span.framed", { "aria-hidden": true }, picture, SIDES.map((_, side) => edgeMark(card, side))),
+        h(
+          "span.framed",
+          { "aria-hidden": true },
+          picture,
+          SIDES.map((_, side) => edgeMark(card, side)),
+        ),
         h("span.caption", card.name ?? labelOf(KINDS, card.kind), card.copies > 1 && ` ×${card.copies}`),
         card.action && h("span.badge", labelOf(ACTIONS, card.action)),
         h("span.unseen", spoken(card)),
@@ -67,7 +88,7 @@ export function reviewStep() {
           h("h3.grow", title, " ", h("span.badge", copies)),
           picked && button("All", all, { kind: "small", "aria-label": `All of: ${title}` }),
         ),
-        h("ul.tiles.plain", cards.map(tile)),
+        h("ul.proofs.plain", cards.map(tile)),
       )
     );
   }
@@ -79,7 +100,10 @@ export function reviewStep() {
           button("Cancel", () => pick(null)),
           button(`Set ${count(picked.size, "card")}`, set, { kind: "primary", disabled: !picked.size }),
         ]
-      : [button("Select several", () => pick([])), button("Next", () => goToStep("save"), { kind: "primary" })];
+      : [
+          button("Select several", () => pick([])),
+          button("Next", () => goToStep("save"), { kind: "primary" }),
+        ];
     return h(".dock", h(".row.fill", buttons));
   }
 
@@ -89,13 +113,13 @@ export function reviewStep() {
     const settled = (kind) => cards.filter((card) => !card.doubts.length && card.kind === kind);
     return [
       h("h2", { tabindex: -1 }, picked ? "Tap the cards to set together" : "Tap anything that’s wrong"),
-      h("p.muted", "Edges and kinds are read for you. Actions are not: select your Skips, Reverses and 8-Ball to set them."),
+      h("p.muted", "A picture can’t tell its action: select your Skips, Reverses and 8-Ball, and set them."),
       tally(),
+      fewHeads() && note("info", "Short of heads? One with a second connector is taken for a shaft."),
       group("Worth a look", doubtful),
       GROUPS.map(([kind, title]) => group(title, settled(kind))),
-      dock(),
     ];
   }
 
-  return { draw };
+  return { draw, dock };
 }

@@ -22,7 +22,11 @@ export function tally() {
       h("span", ` of ${expected} `),
       h("span", labelOf(KINDS, kind)),
     );
-  return h("ul.tally.plain", { "aria-label": "Tally against the rulebook" }, state.lesson.tally.map(score));
+  return h(
+    "ul.kind-count.plain",
+    { "aria-label": "Tally against the rulebook" },
+    state.lesson.tally.map(score),
+  );
 }
 
 export async function discard() {
@@ -47,10 +51,17 @@ function back(picture) {
 function warnings({ cards, warnings: off }) {
   const doubtful = cards.filter((card) => card.doubts.length).length;
   const review = button("Review", () => goToStep("review"), { kind: "small" });
-  const differs = [h("p", "It differs from the rulebook. You can save it anyway."), h("ul.advice", off.map((text) => h("li", text)))];
+  const differs = [
+    h("p", "It differs from the rulebook. You can save it anyway."),
+    h(
+      "ul.advice",
+      off.map((text) => h("li", text)),
+    ),
+  ];
   return [
     off.length ? note("warn", differs) : note("good", "It matches the rulebook, special cards and all."),
-    doubtful > 0 && note("warn", h(".row", h("span.grow", `Still worth a look: ${count(doubtful, "card")}.`), review)),
+    doubtful > 0 &&
+      note("warn", h(".row", h("span.grow", `Still worth a look: ${count(doubtful, "card")}.`), review)),
   ];
 }
 
@@ -92,16 +103,22 @@ export function saveStep() {
     const { lesson } = state;
     return h(
       "form.stack",
-      { onsubmit: save },
+      { id: "lesson-form", onsubmit: save },
       h("h2", { tabindex: -1 }, "Name it and save"),
-      field("Deck name", { value: lesson.name, maxlength: 80, onchange: (event) => rename(event.target.value) }),
+      field("Deck name", {
+        value: lesson.name,
+        maxlength: 80,
+        onchange: (event) => rename(event.target.value),
+      }),
       tally(),
       warnings(lesson),
       back(lesson.back),
       button("Discard this lesson", discard, { kind: "quiet" }),
-      h(".dock", button("Save and use this deck", null, { type: "submit", kind: "primary big" })),
     );
   }
 
-  return { draw, saved: () => saved };
+  const submit = { type: "submit", form: "lesson-form", kind: "primary big" };
+  const dock = () => h(".dock", button("Save and use this deck", null, submit));
+
+  return { draw, dock, saved: () => saved };
 }

@@ -15,6 +15,8 @@ const TILTS = [-5, 4, -2, 6, 3, -6, 5, -3];
 const INKS = ["pink", "green", "orange", "cyan"];
 
 const hasCamera = () => link.view.camera.state === "ok";
+const wholeDeck = () => state.lesson.tally.reduce((sum, { expected }) => sum + expected, 0);
+const isWhole = () => state.lesson.size >= wholeDeck();
 
 /** Ask for one photo of one card, from the camera or the phone, and send it to `path`. */
 export function askForPhoto(title, advice, path, onDone) {
@@ -25,8 +27,18 @@ export function askForPhoto(title, advice, path, onDone) {
   const fromPhone = () => pickFiles("image/*", false, ([file]) => send(file));
   const draw = () => [
     h("p", advice),
-    camera && [camera.element, button("Use this picture", closing(send), { kind: "primary big", icon: "camera" })],
-    button("Take or choose a photo", closing(fromPhone), { kind: camera ? "" : "primary big", icon: "upload" }),
+    camera && [
+      camera.element,
+      button(
+        "Use this picture",
+        closing(() => send(null)),
+        { kind: "primary big", icon: "camera" },
+      ),
+    ],
+    button("Take or choose a photo", closing(fromPhone), {
+      kind: camera ? "" : "primary big",
+      icon: "upload",
+    }),
   ];
   openSheet(title, draw, () => camera && camera.close());
 }
@@ -60,10 +72,17 @@ function batchCard(batch) {
     { key: batch.number },
     h(
       ".row",
-      h(".grow", h("h3", `Batch ${batch.number}: ${count(batch.pictures.length, "card")}`), h("small", batch.name)),
+      h(
+        ".grow",
+        h("h3", `Batch ${batch.number}: ${count(batch.pictures.length, "card")}`),
+        h("small", batch.name),
+      ),
       iconButton("trash", `Drop batch ${batch.number}`, () => drop(batch)),
     ),
-    h(".thumbs", batch.pictures.map((name) => h("img", { src: pictureOf(name), alt: "", loading: "lazy" }))),
+    h(
+      ".thumbs",
+      batch.pictures.map((name) => h("img", { src: pictureOf(name), alt: "", loading: "lazy" })),
+    ),
     batch.warnings.map((text) => note("warn", text)),
     batch.repeat && button("Drop the repeat", () => drop(batch), { kind: "primary" }),
   );
@@ -86,8 +105,8 @@ function advice() {
   );
 }
 
-function soFar({ size, tally }) {
-  const whole = tally.reduce((sum, { expected }) => sum + expected, 0);
+function soFar({ size }) {
+  const whole = wholeDeck();
   return h(
     ".so-far",
     h("p", h("strong", size), ` of the rulebook’s ${whole} cards`),
@@ -108,24 +127,42 @@ export function showStep() {
     if (hasCamera()) camera ??= liveCamera();
     else close();
     const begun = lesson.batches.length > 0;
-    const enough = lesson.tally.reduce((sum, { expected }) => sum - expected, lesson.size) >= 0;
+    const enough = isWhole();
     const lead = { kind: enough ? "" : "primary big" };
     const idle = (action) => () => !work.job && action();
     const busy = { "aria-disabled": Boolean(work.job) };
     const pick = idle(() => pickFiles("image/*", true, addBatches));
     return [
-      h("h2", { tabindex: -1 }, enough ? "That’s a whole deck" : begun ? "Lay out the next batch" : "Lay out some cards"),
+      h(
+        "h2",
+        { tabindex: -1 },
+        enough ? "That may be the whole deck" : begun ? "Lay out the next batch" : "Lay out some cards",
+      ),
       begun && soFar(lesson),
       camera ? camera.element : !begun && example(),
       !begun && advice(),
-      camera && button("Learn these cards", idle(() => addBatches([null])), { ...lead, ...busy, icon: "camera" }),
+      camera &&
+        button(
+          "Learn these cards",
+          idle(() => addBatches([null])),
+          { ...lead, ...busy, icon: "camera" },
+        ),
       button("Add photos or scans", pick, { ...(camera ? {} : lead), ...busy, icon: "upload" }),
-      h(".failures.stack", { role: "alert" }, state.failures.map((text) => note("foul", text))),
+      h(
+        ".failures.stack",
+        { role: "alert" },
+        state.failures.map((text) => note("foul", text)),
+      ),
       begun && h("ul.plain.stack", lesson.batches.map(batchCard).reverse()),
-      lesson.cards.length > 0 &&
-        h(".dock", button("Review the cards", () => goToStep("review"), { kind: enough ? "primary big" : "big" })),
     ];
   }
 
-  return { draw, close };
+  function dock() {
+    const review = button("Review the cards", () => goToStep("review"), {
+      kind: isWhole() ? "primary big" : "big",
+    });
+    return state.lesson.cards.length > 0 && h(".dock", review);
+  }
+
+  return { draw, dock, close };
 }

@@ -4,8 +4,18 @@ import { attempt } from "../commands.js";
 import { redraw } from "../redraw.js";
 import { named, runJob } from "./lesson-jobs.js";
 
-export const KINDS = [["balls", "Balls"], ["shaft", "Shaft"], ["head", "Head"], ["asshole", "Asshole"]];
-export const ACTIONS = [[null, "None"], ["skip", "Skip"], ["reverse", "Reverse"], ["all-draw", "All draw"]];
+export const KINDS = [
+  ["balls", "Balls"],
+  ["shaft", "Shaft"],
+  ["head", "Head"],
+  ["asshole", "Asshole"],
+];
+export const ACTIONS = [
+  [null, "None"],
+  ["skip", "Skip"],
+  ["reverse", "Reverse"],
+  ["all-draw", "All draw"],
+];
 
 /** `problem` is why the lesson could not be loaded; `failures` are the last photos that taught nothing. */
 export const state = { lesson: null, step: "show", problem: null, failures: [] };
@@ -36,7 +46,9 @@ export async function load() {
 /** Show the box a photo, or with no file its own camera's picture. Resolves to the job's result. */
 export async function showPhoto(label, path, file) {
   const address = `/api/lesson${path}`;
-  const job = await runJob(label, () => (file ? post(named(address, file), file) : post(`${address}?camera`)));
+  const job = await runJob(label, () =>
+    file ? post(named(address, file), file) : post(`${address}?camera`),
+  );
   await load();
   return job.result;
 }

@@ -13,7 +13,11 @@ import { goToStep, load, state } from "./lesson-state.js";
 
 await loadStyles("workshop");
 
-const STEPS = [["show", "Show"], ["review", "Review"], ["save", "Save"]];
+const STEPS = [
+  ["show", "Show"],
+  ["review", "Review"],
+  ["save", "Save"],
+];
 
 async function begin() {
   act("set_mode", { mode: "teaching" }, null);
@@ -28,7 +32,10 @@ function steps() {
   const step = ([name, label], index) => {
     const locked = index > 0 && !state.lesson.cards.length;
     const marks = { type: "button", "aria-current": name === state.step && "step", disabled: locked };
-    return h("li", h("button", { ...marks, onclick: () => goToStep(name) }, h("span", index + 1), " ", label));
+    return h(
+      "li",
+      h("button", { ...marks, onclick: () => goToStep(name) }, h("span", index + 1), " ", label),
+    );
   };
   return h("nav", { "aria-label": "Steps" }, h("ol.steps.plain", STEPS.map(step)));
 }
@@ -50,10 +57,11 @@ export default (wanted) => {
     begun = true;
     if (parts.save.saved()) return parts.save.draw(view);
     if (state.problem) return trouble(state.problem);
-    if (!state.lesson) return h("p.muted.centred", "Fetching the lesson…");
+    if (!state.lesson) return h("p.loading", { role: "status" }, "Loading…");
     if (!state.lesson.cards.length) state.step = "show";
     if (state.step !== "show") parts.show.close();
-    return h(".lesson.stack", steps(), h(".stack", { key: state.step }, parts[state.step].draw(view)), jobProgress());
+    const part = parts[state.step];
+    return [h(".lesson.stack", { key: state.step }, steps(), part.draw(view)), part.dock(), jobProgress()];
   }
 
   function close() {

@@ -1,0 +1,183 @@
+"""How well decks are learnt: `python -m companion.bench.lesson [DIR]`."""
+
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from companion.bench.lesson_photos import LaidOut, lay_out
+from companion.decks.deck import load_deck
+from companion.decks.teaching.lesson import Design, Lesson
+from companion.decks.teaching.likeness import Album
+from companion.decks.teaching.notebook import Notebook
+from companion.decks.teaching.review import doubts
+from companion.decks.teaching.study import LONGEST_PHOTO, Study
+from companion.errors import BadInputError
+from companion.rules.nobs.cards import Card
+from companion.simulator.art import STYLES
+from companion.simulator.conditions import CONDITIONS
+from companion.simulator.decks import make_deck
+from vision.cutting import CutCard, cut_cards
+from vision.pictures import read_picture
+from vision.sightings import Image
+
+BATCHES = 3
+WELL_CUT = 0.08  # card sides that a corner may be out; the recogniser allows as much
+SAME_PICTURE = 0.9  # correlation with the deck's own picture that shows a card to be cut out whole
+TABLES = (
+    "plain",
+    "tilted",
+    "warm-dim",
+    "shadow",
+    "glare",
+    "sleeves",
+    "misprinted",
+    "gingham",
+    "floral",
+    "white",
+)
+COLUMNS = ("cards", "cut out", "extra", "edges right", "kind right", "doubted", "wrong edges not doubted")
+
+
+def holds(folder: Path) -> bool:
+    return (folder / "lesson").is_dir() and (folder / "deck").is_dir()
+
+
+def report(folder: Path, reviewed: Path | None = None) -> Iterator[str]:
+    """Learn `lesson/` and score it against `deck/`. `reviewed` gets the deck as a faultless review leaves it."""
+    cards, pictures = _deck(folder / "deck")
+    originals = Album([pictures[card.id] for card in cards])
+    with tempfile.TemporaryDirectory() as scratch:
+        notebook, started = Notebook(Path(scratch)), time.process_time()
+        photos = sorted((folder / "lesson").iterdir())
+        for photo in photos:
+            Study(notebook).add_batch(read_picture(photo, LONGEST_PHOTO), str(photo))
+        seconds = (time.process_time() - started) / len(photos)
+        lesson, pairs = notebook.load(), []
+        left = Counter(card.family for card in cards for _ in range(card.copies))
+        for design, face in zip(lesson.designs, _faces(notebook), strict=True):
+            likeness = originals.nearest(face)
+            if likeness and likeness.correlation > SAME_PICTURE:
+                card = cards[likeness.index]
+                copies = min(len(design.shots), left[card.family])
+                left[card.family] -= copies
+                pairs += [(design, replace(card, edges=card.turned(90 * likeness.turns)))] * copies
+        counts = _score(lesson, pairs, sum(card.copies for card in cards))
+        yield f"lesson: {_line(counts)}, {seconds:.1f} CPU s a photo"
+        if reviewed:
+            for design, card in pairs:
+                lesson = lesson.with_changed(
+                    replace(design, set_edges=card.edges, set_kind=card.kind, action=card.action)
+                )
+            notebook.save(lesson)
+            notebook.write_deck(reviewed)
+
+
+def simulated(seed: int) -> Iterator[str]:
+    """A whole deck of each style on each table."""
+    decks = {"built-in": _deck(None)} | {
+        style: ((deck := make_deck(style, seed)).cards, deck.pictures) for style in STYLES
+    }
+    totals: dict[str, Counter[str]] = {name: Counter() for name in (*decks, *TABLES, "all")}
+    for style, (cards, pictures) in decks.items():
+        for table in TABLES:
+            batches = [
+                lay_out(pictures, list(pictures)[first::BATCHES], CONDITIONS[table], BATCHES * seed + first)
+                for first in range(BATCHES)
+            ]
+            counts = _learn_simulated({card.id: card for card in cards}, batches)
+            yield f"{style} on {table}: {_line(counts)}"
+            for name in (style, table, "all"):
+                totals[name].update(counts)
+    yield from (f"{name}: {_line(counts)}" for name, counts in totals.items())
+
+
+def on_real_tables(folder: Path) -> Iterator[str]:
+    """Photographed tiles pasted on photographed tables, and those tables bare. Only cutting applies."""
+    tables = [read_picture(path) for path in sorted((folder / "tables").iterdir())]
+    yield f"{len(tables)} bare tables: {sum(len(cut_cards(table).cards) for table in tables)} cards found"
+    for refs in sorted(folder.glob("tiles/*/refs")):
+        pictures = {path.stem: read_picture(path) for path in sorted(refs.iterdir())[:24]}
+        found = right = 0
+        for seed, table in enumerate(tables):
+            batch = lay_out(pictures, list(pictures), CONDITIONS["plain"], seed, table=table)
+            cut = cut_cards(batch.photo).cards
+            found, right = found + len(cut), right + sum(_locate(card, batch) is not None for card in cut)
+        yield f"{refs.parent.name}: {len(pictures) * len(tables)} cards, {right} cut out, {found - right} extra"
+
+
+def _learn_simulated(cards: Mapping[str, Card], batches: Sequence[LaidOut]) -> Counter[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        notebook, located = Notebook(Path(scratch)), []
+        for batch in batches:
+            with suppress(BadInputError):  # no cards found: scored as none cut out
+                cut = Study(notebook).add_batch(batch.photo, "photo").cards
+                located += [(card, truth) for card in cut if (truth := _locate(card, batch))]
+        lesson, album, pairs = notebook.load(), Album(_faces(notebook)), []
+    for card, (card_id, turns) in located:
+        if likeness := album.nearest(card.picture):
+            edges = cards[card_id].turned(-90 * (turns + likeness.turns) % 360)
+            pairs.append((lesson.designs[likeness.index], replace(cards[card_id], edges=edges)))
+    return _score(lesson, pairs, len(cards))
+
+
+def _locate(card: CutCard, batch: LaidOut) -> tuple[str, int] | None:
+    """The true card with these corners, and the anticlockwise turns from its picture to the cut one."""
+    for card_id, corners in batch.cards:
+        for turns in range(4):
+            if (
+                np.linalg.norm(np.roll(corners, -turns, axis=0) - card.corners, axis=1).max()
+                < WELL_CUT * card.side
+            ):
+                return card_id, turns
+    return None
+
+
+def _score(lesson: Lesson, pairs: Sequence[tuple[Design, Card]], cards: int) -> Counter[str]:
+    counts = Counter({"cards": cards, "cut out": len(pairs), "extra": lesson.size - len(pairs)})
+    reasons = doubts(lesson)
+    for design, card in pairs:
+        counts["edges right"] += design.edges == card.edges
+        counts["kind right"] += design.kind is card.kind
+        counts["doubted"] += bool(reasons[design.id])
+        counts["wrong edges not doubted"] += design.edges != card.edges and not reasons[design.id]
+    return counts
+
+
+def _line(counts: Counter[str]) -> str:
+    return ", ".join(f"{counts[column]} {column}" for column in COLUMNS)
+
+
+def _deck(folder: Path | None) -> tuple[tuple[Card, ...], dict[str, Image]]:
+    deck = load_deck(folder)
+    return deck.cards, {card.id: read_picture(deck.picture(card.id)) for card in deck.cards}
+
+
+def _faces(notebook: Notebook) -> list[Image]:
+    return [read_picture(notebook.picture(design.best_shot.picture)) for design in notebook.load().designs]
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--seed", default=0, help="Picks the simulated decks and layouts.")
+@click.option("--reviewed", type=click.Path(path_type=Path), help="Write the corrected deck to this folder.")
+def main(folder: Path | None, seed: int, reviewed: Path | None) -> None:
+    """FOLDER holds lesson/ and deck/, or tables/ and tiles/. Without it, lessons are simulated."""
+    cv2.setNumThreads(1)
+    if folder is None:
+        lines = simulated(seed)
+    else:
+        lines = report(folder, reviewed) if holds(folder) else on_real_tables(folder)
+    for line in lines:
+        click.echo(line)
+
+
+if __name__ == "__main__":
+    main()
