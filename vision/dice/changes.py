@@ -1,54 +1,23 @@
-"""What has moved, and what has changed since the table was last at rest. Works on cells of a few pixels."""
+"""What has changed since the table was last at rest, cell by cell."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from vision.dice.motion import CELL, NEIGHBOURS, TREMBLE, largest, ranges
 from vision.dice.pyramid import Array
 from vision.sightings import Image
 
-CELL = 6  # pixels: the smallest die covers four by four
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
-_MOVED = 18  # grey levels in a cell: well above noise and lamp flicker, well below a pip
 _CHANGED = 22  # grey levels between a hand and the table
 _NEW_DETAIL = 9  # grey levels by which a cell changed more than its neighbours: one pip on a white table
 _EDGE = 14  # grey levels from cell to cell: a shadow's edge is softer
-_SMALLEST_ARM = 0.004  # of the picture: two fingertips
+_LONGEST_DIE = 30  # cells
+_SOLID = 7  # of the nine cells in a block: a line fills six at most
+_ARM_AREAS = (0.004, 0.7)  # of the picture: from two fingertips; any more is a change of light
 _BUMPED = 0.02  # of the picture changed in detail: more than any handful of dice
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
-
-
-def shrink(image: Image, shape: tuple[int, ...]) -> Image:
-    """The cells of a picture of this shape, from it or from a smaller copy."""
-    size = max(shape[1] // CELL, 1), max(shape[0] // CELL, 1)
-    # Sixteen pixels of each cell are as good as all of them, at a fifth of the cost.
-    finer = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(finer, size, interpolation=cv2.INTER_AREA)
-
-
-class Motion:
-    """When each cell last moved."""
-
-    def __init__(self, cells: Image, time: float) -> None:
-        self._anchor = cells.copy()  # each cell as it last moved, so that slow creep adds up
-        self._moved_at = np.full(cells.shape[:2], -np.inf)
-        self.latest = time
-
-    def see(self, cells: Image, time: float) -> bool:
-        """Whether anything moved."""
-        calm = cv2.inRange(cv2.absdiff(cells, self._anchor), np.zeros(3), np.full(3, float(_MOVED)))
-        if cv2.countNonZero(calm) == calm.size:
-            return False
-        moved = cv2.bitwise_not(calm)
-        cv2.copyTo(cells, moved, self._anchor)
-        self._moved_at[moved > 0] = self.latest = time
-        return True
-
-    def since(self, time: float) -> Array:
-        """A mask of the cells that have moved since then."""
-        return self._moved_at > time
 
 
 @dataclass(frozen=True)
@@ -56,49 +25,56 @@ class Changes:
     """Masks of cells."""
 
     detail: Array  # something with edges came or went; shadows and dimmer light do not count
+    arrived: Array  # the part of that which has edges now
     arms: Array  # something large reaches in from outside the picture
 
 
 def compare(before: Image, now: Image) -> Changes:
-    old, new = before.astype(np.float32), now.astype(np.float32)
     # The exposure may have changed, and the white balance with it.
-    gain = np.median((new[::8, ::8] + 4) / (old[::8, ::8] + 4), (0, 1))
-    old = cv2.transform(old, np.diag(gain))
-    difference = new - old
-    detail = _largest(abs(difference - cv2.blur(difference, (5, 5)))) > _NEW_DETAIL
-    changed = _largest(abs(difference)) > _CHANGED
-    arms = np.zeros_like(changed)
-    if changed.mean() > _SMALLEST_ARM:
-        arms = _arms(old, new, changed)
-    return Changes(detail, arms)
+    gain = np.median((now[::8, ::8] + 4.0) / (before[::8, ::8] + 4.0), (0, 1))
+    before = cv2.transform(before, np.diag(gain))
+    changed = largest(cv2.absdiff(now, before)) > _CHANGED
+    arms = _arms(before, now, changed) if changed.mean() > _ARM_AREAS[0] else np.zeros_like(changed)
+    detail = _new_detail(before, now)
+    return Changes(detail, detail & (largest(ranges(now)) > _EDGE), arms)
 
 
-def _largest(channels: Array) -> Array:
-    result: Array = np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2])
-    return result
+def _new_detail(old: Image, new: Image) -> Array:
+    allowance = cv2.convertScaleAbs(cv2.min(ranges(old), ranges(new)), alpha=TREMBLE, beta=_NEW_DETAIL)
+    difference = cv2.subtract(new, old, dtype=cv2.CV_16S)
+    detail = largest(cv2.convertScaleAbs(difference - cv2.blur(difference, (5, 5))) > allowance)
+    # When the camera sags, every long edge changes, but only to the colour of a cell beside it.
+    novel = largest(cv2.max(_outside(new, old), _outside(old, new)) > allowance)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(grow(detail, 1).astype(np.uint8))
+    detail &= novel | (stats[:, 2:4].max(1) <= _LONGEST_DIE).take(labels)
+    company = cv2.boxFilter(detail.astype(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    thicker_than_a_line: Array = detail & grow(company >= _SOLID, 2)
+    return thicker_than_a_line
 
 
-def _arms(old: Array, new: Array, changed: Array) -> Array:
-    ratio = (new + 4) / (old + 4)
-    lightest, darkest = _largest(ratio), -_largest(-ratio)
-    shaded = (lightest < 1) & (darkest > 0.45) & (darkest > 0.85 * lightest)
-    solid = cv2.morphologyEx((changed & ~shaded).astype(np.uint8), cv2.MORPH_CLOSE, _NEIGHBOURS)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+def _outside(cells: Image, others: Image) -> Image:
+    """How far each cell's colour lies outside the range of the others around it."""
+    above = cv2.subtract(cells, cv2.dilate(others, NEIGHBOURS))
+    return cv2.max(above, cv2.subtract(cv2.erode(others, NEIGHBOURS), cells))
+
+
+def _arms(old: Image, new: Image, changed: Array) -> Array:
+    ratio = (new[changed] + 4.0) / (old[changed] + 4.0)
+    lightest, darkest = largest(ratio), -largest(-ratio)
+    solid = np.zeros(changed.shape, np.uint8)
+    solid[changed] = ~((lightest < 1) & (darkest > 0.45) & (darkest > 0.85 * lightest))  # not mere shade
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS))
     arms = np.zeros_like(changed)
     for label in np.unique(_border(labels)):
-        if label and _SMALLEST_ARM < stats[label, cv2.CC_STAT_AREA] / changed.size < 0.7:
+        if label and _ARM_AREAS[0] < stats[label, cv2.CC_STAT_AREA] / changed.size < _ARM_AREAS[1]:
             shape = (labels == label).astype(np.uint8)
             # An arm that has left changes the same cells, but its outline is in the old picture.
-            rim = grow(shape, 1) & ~cv2.erode(shape, _NEIGHBOURS).astype(bool)
-            sharper = (_edges(new) - _edges(old))[rim]
+            rim = ranges(shape) > 0
+            sharper = largest(ranges(new)[rim]).astype(int) - largest(ranges(old)[rim])
             if (sharper > _EDGE).mean() > max(0.2, (sharper < -_EDGE).mean()):
                 outlines, _ = cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
                 arms |= cv2.drawContours(shape, outlines, -1, (1,), cv2.FILLED).astype(bool)
     return arms
-
-
-def _edges(cells: Array) -> Array:
-    return _largest(cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, _NEIGHBOURS))
 
 
 def _border(cells: Array) -> Array:

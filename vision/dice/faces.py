@@ -7,7 +7,7 @@ import numpy as np
 from vision.dice.layouts import Faces, propose_faces
 from vision.dice.outline import Outlines, propose_ones, trace_outlines
 from vision.dice.pips import Pips
-from vision.dice.pyramid import Array, Columns, Pyramid, ramp
+from vision.dice.pyramid import Array, Columns, Pyramid, length, ramp
 from vision.dice.surface import Surfaces, check_surfaces, survey_paint
 
 SMALLEST_SIDE = 18  # pixels across a top face: a die 24 wide, less its rounded edges
@@ -33,7 +33,7 @@ class Candidates(Columns):
 
 def weigh_faces(pyramid: Pyramid, pips: Pips, colour: Pyramid) -> Candidates:
     """The faces that these pips make. They were found in `pyramid`; outlines are traced in `colour`."""
-    faces = propose_faces(pips) + propose_ones(colour, pips, np.flatnonzero(pips.quality > 0.1)[:_MOST_ONES])
+    faces = propose_faces(pips) + propose_ones(colour, pips, _lone(pips)[:_MOST_ONES])
     faces = faces[faces.pitch > SMALLEST_SIDE / 5]
     surfaces = check_surfaces(pyramid, faces, pips)
     points = _surface_points(faces, surfaces)
@@ -46,6 +46,15 @@ def weigh_faces(pyramid: Pyramid, pips: Pips, colour: Pyramid) -> Candidates:
     ft = {**vars(surfaces), 'rough':surfaces.ragged,**vars(outlines), 'radius': faces.radius, 'pitch': faces.pitch, 'found': (faces.pip >= 0).sum(1), 'ch': faces.count*0+pyramid.channels}
     ft = np.array([{k: float(v[i]) for k, v in ft.items() if v.ndim==1} for i in range(len(faces))], object)
     return Candidates(faces.centre, 2 * outlines.half_side * faces.pitch, faces.count, faces.radius, paint, outlines.body, points, fit, ft)
+
+
+def _lone(pips: Pips) -> Array:
+    """The rows of the pips that have no twin close by, and so could be ones."""
+    close = abs(pips.centre[:, None] - pips.centre) < 5 * pips.radius
+    twin = (abs(np.log(pips.radius[:, None] / pips.radius)) < 0.15) & (pips.quality > 0.75) & (pips.squash < 0.1)
+    twin &= length(pips.paint[:, None] - pips.paint) < 0.3 * length(pips.paint - pips.body)
+    np.fill_diagonal(twin, False)
+    return np.flatnonzero((pips.quality > 0.15) & ~(close & twin).any(1))
 
 
 def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:

@@ -1,6 +1,5 @@
 """Finds round spots of any colour and size, which may be pips."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -13,8 +12,10 @@ FAINTEST = 0.22  # contrast, as a share of the light: pips are painted to be see
 MOST_SPOTS = 1200  # measured in one picture; a carpet offers ten times as many, all fainter than a pip
 MOST_PIPS = 300  # passed on: fifty sixes
 
+_ROUGHEST = 0.16  # radii by which a rim strays from an ellipse
 _BLURS = (0.9, 1.3, 1.85, 2.6)  # a step of root two, so the last is the second of the next octave
 _FAINTEST_RESPONSE = 2.5  # grey levels between two blurs: about a pip of 15 levels' contrast
+_PEAK_WINDOW = np.ones((5, 5), np.uint8)
 _RAYS = compass(16)
 _STEPS = np.linspace(0.3, 1.9, 13, dtype=np.float32)  # along a ray, in radii
 
@@ -32,12 +33,12 @@ class Pips(Columns):
     quality: Array  # 0 to 1
 
 
-def find_pips(pyramid: Pyramid, octaves: int | None = None) -> Pips:
-    """The spots that look most like pips."""
-    centre, radius = (np.concatenate(column) for column in zip(*_blobs(pyramid, octaves), strict=True))
+def find_pips(pyramid: Pyramid, centre: Array, radius: Array) -> Pips:
+    """Those of the blobs that look most like pips."""
     contrast = _all_round_contrast(pyramid, centre, radius)
     best = np.argsort(-contrast)[: min(MOST_SPOTS, int((contrast > FAINTEST / 2).sum()))]
     rough = _measure(pyramid, centre[best], radius[best])
+    rough = rough[rough.ragged < _ROUGHEST]
     pips = _measure(pyramid, rough.centre, rough.radius)
     pips = pips[np.argsort(-pips.quality)[: min(2 * MOST_PIPS, int((pips.quality > 0.05).sum()))]]
     apart = abs(pips.centre[:, None] - pips.centre)
@@ -46,20 +47,24 @@ def find_pips(pyramid: Pyramid, octaves: int | None = None) -> Pips:
     return pips[np.flatnonzero(~np.tril(same, -1).any(1))[:MOST_PIPS]]
 
 
-def _blobs(pyramid: Pyramid, octaves: int | None) -> Iterator[tuple[Array, Array]]:
-    """Centres and radii of the peaks in differences of Gaussians, a scale at a time."""
+def find_blobs(pyramid: Pyramid, octaves: int | None = None) -> tuple[Array, Array]:
+    """Centres and radii of the peaks in differences of Gaussians."""
+    centres, radii = [], []
     for octave, level in enumerate(pyramid.levels[:octaves]):
+        # Cameras record hue at half size, so the finest scale is searched in the first channel alone.
+        planes = cv2.split(level) if octave else [cv2.extractChannel(level, 0)]
         blurs = _BLURS[1:] if octave else _BLURS
-        finer = _blur(level, blurs[0])
-        for blur in blurs[1:]:
-            coarser = _blur(level, blur)
-            difference = cv2.subtract(finer, coarser)
-            energy = cv2.transform(cv2.multiply(difference, difference), np.ones((1, pyramid.channels)))
-            peaks = energy >= np.maximum(cv2.dilate(energy, np.ones((5, 5))), _FAINTEST_RESPONSE**2)
-            y, x = np.divmod(np.flatnonzero(peaks), level.shape[1])
-            centre = ((x + 1j * y) * 2**octave).astype(np.complex64)
-            yield centre, np.full(len(x), 1.25 * blur * 2**octave, np.float32)
-            finer = coarser
+        blurred = [[_blur(plane, blur) for plane in planes] for blur in blurs]
+        for blur, finer, coarser in zip(blurs[1:], blurred, blurred[1:], strict=False):
+            energy = np.zeros(level.shape[:2], np.float32)
+            for fine, coarse in zip(finer, coarser, strict=True):
+                cv2.accumulateSquare(cv2.subtract(fine, coarse, dst=fine), energy)
+            strong = np.flatnonzero(energy > _FAINTEST_RESPONSE**2)
+            peaks = strong[energy.take(strong) >= cv2.dilate(energy, _PEAK_WINDOW).take(strong)]
+            y, x = np.divmod(peaks, level.shape[1])
+            centres.append((x + 1j * y) * 2**octave)
+            radii.append(np.full(len(x), 1.25 * blur * 2**octave))
+    return np.concatenate(centres).astype(np.complex64), np.concatenate(radii).astype(np.float32)
 
 
 def _blur(level: Array, sigma: float) -> Array:
@@ -101,7 +106,7 @@ def _measure(pyramid: Pyramid, centre: Array, radius: Array) -> Pips:
     size = radius * typical
     quality = (
         ramp(length(paint - body) / light(paint, body), FAINTEST / 2, 2 * FAINTEST)
-        * ramp(ragged, 0.16, 0.02)
+        * ramp(ragged, _ROUGHEST, 0.02)
         * ramp(abs(oval), 0.36, 0.08)
         * ramp(enclosed, 0.2, 0.9)
         * ramp(median(abs(painted[:, :, 10])), 0.6, 0.1)

@@ -1,5 +1,6 @@
 """A picture at every scale, from which thousands of small shapes are sampled in one call."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -55,14 +56,14 @@ class Pyramid:
 
     def sample(self, places: Array, detail: Array) -> Array:
         """The colours at `places`, whose first axis is the shape; `detail` is each shape's grain in pixels."""
-        rows = places.reshape(len(places), int(np.prod(places.shape[1:])))
+        rows = places.reshape(len(places), math.prod(places.shape[1:]))
         colours = np.empty((*rows.shape, self.channels), np.float32)
         octaves = np.log2(np.maximum(detail, 1)).astype(int).clip(0, len(self.levels) - 1)
-        for octave in np.unique(octaves):
+        for octave in set(octaves.tolist()):
             chosen = np.flatnonzero(octaves == octave)
             for start in range(0, len(chosen), _REMAP_ROWS):
                 some = chosen[start : start + _REMAP_ROWS]
-                scaled = (rows[some] * 0.5 ** int(octave)).astype(np.complex64)
+                scaled = (rows[some] * 0.5**octave).astype(np.complex64)
                 points = scaled.view(np.float32).reshape(len(some), -1, 2)
                 found = cv2.remap(self.levels[octave], points, _NO_MAP, cv2.INTER_LINEAR)
                 colours[some] = found.reshape(len(some), -1, self.channels)
@@ -85,7 +86,8 @@ def in_warmth(image: Image) -> Pyramid:
 
 def length(colours: Array) -> Array:
     """The size of each colour, or difference of colours."""
-    result: Array = np.sqrt(np.einsum("...c,...c->...", colours, colours))
+    squares, channels = colours * colours, colours.shape[-1]
+    result: Array = np.sqrt(squares.reshape(-1, channels) @ np.ones(channels, np.float32)).reshape(colours.shape[:-1])
     return result
 
 
@@ -99,7 +101,7 @@ def likeness(colours: Array, paint: Array, body: Array) -> Array:
     """For each shape's samples: 1 where the colour is its paint, 0 where it is its body."""
     axis = paint - body
     axis = axis / (length(axis)[:, None] ** 2 + 1)
-    flat = colours.reshape(len(colours), int(np.prod(colours.shape[1:-1])), colours.shape[-1])
+    flat = colours.reshape(len(colours), math.prod(colours.shape[1:-1]), colours.shape[-1])
     result: Array = (flat @ axis[:, :, None])[..., 0] - (body * axis).sum(1, keepdims=True)
     return result.reshape(colours.shape[:-1])
 
@@ -117,5 +119,5 @@ def compass(count: int) -> Array:
 
 def ramp(value: Array, none: float, full: float) -> Array:
     """0 at `none`, rising or falling evenly to 1 at `full`."""
-    result: Array = np.clip((value - none) / (full - none), 0, 1)
+    result: Array = np.minimum(np.maximum((value - none) / (full - none), 0), 1)
     return result

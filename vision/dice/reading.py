@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.dice.faces import Candidates, weigh_faces
-from vision.dice.pips import Pips, find_pips
-from vision.dice.pyramid import Array, in_colour, in_warmth, length, light, ramp
+from vision.dice.pips import Pips, find_blobs, find_pips
+from vision.dice.pyramid import Array, Pyramid, in_colour, in_warmth, length, light, ramp
 from vision.sightings import Image
 
 SURE_POINTS = 1.0  # a die with fewer is reported, but unsure
 DOUBT_POINTS = -1.5  # something with more may be a die that was missed
 SURE_LEAD = 1.0  # of a die's number over the next best number in its place
 _CLEAR_POINTS = 2.5  # a die with more vouches for others like it
+_PLAIN_POINTS = 4.0  # a die with more needs no second look
 _SAME_SIZE_POINTS = 1.5  # for being the size of a clear die, or against being far from it
 _SAME_SET_POINTS = 2.0  # more, for having its colours too
 _LANDED_POINTS = 1.5  # for being all of something that has just landed
@@ -59,11 +60,10 @@ def throw_of(dice: Iterable[Die]) -> Throw:
 
 def find_dice(image: Image, arrivals: Iterable[tuple[complex, float]] = ()) -> list[Die]:
     """Where the dice are. `arrivals` are the centres and widths of things known to have just landed."""
-    colour, warmth = in_colour(image), in_warmth(image)
-    spots, warm_spots = find_pips(colour), find_pips(warmth, _WARM_OCTAVES)
-    warm_spots = warm_spots[warm_spots.paint[:, 0] > warm_spots.body[:, 0]]
-    warm = weigh_faces(warmth, warm_spots, colour)
-    found = weigh_faces(colour, spots, colour) + warm[warm.side < _WARM_SIDE]
+    colour = in_colour(image)
+    spots = find_pips(colour, *find_blobs(colour))
+    found = weigh_faces(colour, spots, colour)
+    found = _with_warm_faces(found, image, colour)
     landed = np.zeros(len(found), bool)
     for middle, width in arrivals:
         landed |= (abs(found.centre - middle) < found.side) & (width < _LANDED_WIDTH * found.side)
@@ -76,6 +76,20 @@ def find_dice(image: Image, arrivals: Iterable[tuple[complex, float]] = ()) -> l
         if points > 0:
             rows.append(row)
     return dice + _overlooked(found[np.array(rows, int)], spots)
+
+
+def _with_warm_faces(found: Candidates, image: Image, colour: Pyramid) -> Candidates:
+    """Adds small faces with red or gold pips, wherever there is not a plain reading already."""
+    plain = found[np.array([row for row, points, lead in _winners(found) if min(points, 2 * lead) > _PLAIN_POINTS], int)]
+    warmth = in_warmth(image)
+    centre, radius = find_blobs(warmth, _WARM_OCTAVES)
+    elsewhere = (abs(centre[:, None] - plain.centre) > _CLOSEST * plain.side).all(1)
+    spots = find_pips(warmth, centre[elsewhere], radius[elsewhere])
+    spots = spots[spots.paint[:, 0] > spots.body[:, 0]]
+    if not (spots.quality > 0.15).any():
+        return found
+    warm = weigh_faces(warmth, spots, colour)
+    return found + warm[warm.side < _WARM_SIDE]
 
 
 def _kinship(found: Candidates) -> Array:

@@ -15,7 +15,9 @@ def find_dice_in(image: Image, boxes: Sequence[Box], margin: float) -> list[Die]
     if not boxes:
         return []
     corners, (width, height) = _pack(boxes)
-    sheet = np.zeros((height, width, 3), np.uint8)
+    sheet = np.empty((height, width, 3), np.uint8)
+    # Gaps take the table's colour, or they would make outlines of their own.
+    sheet[:] = np.median([image[top, left] for left, top, _, _ in boxes], 0)
     arrivals = []
     for (left, top, right, bottom), (x, y) in zip(boxes, corners, strict=True):
         sheet[y : y + bottom - top, x : x + right - left] = image[top:bottom, left:right]
