@@ -1,6 +1,7 @@
 """Reading text files however their editor saved them."""
 
 import codecs
+import re
 import unicodedata
 from pathlib import Path
 
@@ -26,8 +27,12 @@ def read_limited(path: Path, limit: int) -> bytes:
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}") from error
     if len(data) > limit:
-        raise BadInputError(f"{path}: larger than the limit of {limit // 1024:,} KB")
+        raise BadInputError(f"{path}: larger than the limit of {size_in_words(limit)}")
     return data
+
+
+def size_in_words(size: int) -> str:
+    return f"{size // 2**20} MB" if size >= 2**20 else f"{size // 1024} KB"
 
 
 def unicode_encoding(data: bytes) -> str | None:
@@ -35,7 +40,7 @@ def unicode_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data:
+    if data.count(0) > 2 and len(data) % 2 == 0:
         return "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
     try:
         data.decode("utf-8")
@@ -45,7 +50,7 @@ def unicode_encoding(data: bytes) -> str | None:
 
 
 def decode_text(data: bytes, name: str, encoding: str) -> str:
-    """Text with plain line ends, composed accents and no byte-order marks."""
+    """Text with plain line ends, composed accents, and no byte-order marks or pasted code fences."""
     try:
         text = data.decode(encoding)
     except UnicodeError as error:
@@ -53,4 +58,5 @@ def decode_text(data: bytes, name: str, encoding: str) -> str:
     if "\0" in text:
         raise BadInputError(f"{name}: not a text file")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text.replace("\ufeff", "").rstrip("\x1a"))
+    text = re.sub(r"(?m)^```\w* *$", "", text.replace("\ufeff", "").rstrip("\x1a"))
+    return unicodedata.normalize("NFC", text)

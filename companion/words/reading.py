@@ -1,5 +1,6 @@
 """From an owner's file to concept cards."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -57,12 +58,7 @@ def read_words(data: bytes, name: str, encoding: str | None = None) -> WordList:
     if chosen in CODE_PAGES and not encoding:
         notes.append(f"Read as {CODE_PAGES[chosen]} ({chosen}). If letters look wrong, choose the encoding.")
     try:
-        findings = find_concepts(split_rows(text))
-        notes += [
-            f'Row {row.number} is taken as a title: "{" ".join(row.filled)[:60]}".'
-            for row in findings.skipped
-        ]
-        concepts = _by_level(_without_repeats(findings.concepts, notes), notes)
+        concepts = _by_level(_without_repeats(find_concepts(split_rows(text), notes), notes), notes)
     except BadInputError as error:
         raise BadInputError(f"{name}: {error}") from error
     return WordList(concepts, chosen, tuple(notes))
@@ -93,6 +89,8 @@ def _check(entry: Found) -> None:
         raise BadInputError(
             f'row {entry.row}: "{entry.concept[:30]}..." is longer than {MAX_CONCEPT_LENGTH} characters'
         )
+    if re.fullmatch(r"#[A-Z/0]{3,}[!?]?", entry.concept):
+        raise BadInputError(f"row {entry.row}: {entry.concept} is a spreadsheet's error, not a concept")
     if any(letter == "\ufffd" or unicodedata.category(letter) in ("Cc", "Cs") for letter in entry.concept):
         raise BadInputError(f"row {entry.row}: holds a character that cannot be shown; save it as UTF-8")
 
@@ -100,9 +98,10 @@ def _check(entry: Found) -> None:
 def _by_level(found: list[Found], notes: list[str]) -> dict[Level, tuple[str, ...]]:
     grades = {entry.grade for entry in found}
     if grades == {None}:
-        notes.append("The file gives no levels, so its concepts are shared among the three decks.")
+        notes.append("The file gives no levels, so its cards are shared out among the decks.")
         return _shared_out([entry.concept for entry in found])
-    levels: dict[str | None, Level] = {level.value: level for level in Level} | {"medium": Level.HARD}
+    levels: dict[str | None, Level] = {level.value: level for level in Level}
+    levels["medium"] = Level.HARD
     if "medium" in grades and "challenging" not in grades:
         levels["hard"] = Level.CHALLENGING
         notes.append("Medium concepts go in the hard deck, and hard ones in the challenging deck.")
@@ -114,9 +113,9 @@ def _by_level(found: list[Found], notes: list[str]) -> dict[Level, tuple[str, ..
                 f"row {entries[0].row}: a card needs {CONCEPTS_PER_CARD} concepts of one level,"
                 f" and {entries[0].grade} has only {len(entries)}"
             )
-        if not entries:
-            notes.append(f"There are no {level} concepts, so the nearest deck is used in their place.")
         concepts[level] = tuple(entry.concept for entry in entries)
+    if empty := [level for level in Level if not concepts[level]]:
+        notes.append(f"There are no {' or '.join(empty)} concepts, so the nearest deck is used instead.")
     return concepts
 
 

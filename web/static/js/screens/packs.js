@@ -9,13 +9,16 @@ import { toast } from "../parts/toasts.js";
 import { redraw } from "../redraw.js";
 import { capital, count } from "../words.js";
 
+const LEVELS = ["easy", "hard", "challenging"];
 const CARDS_SHOWN = 3;
 const EXAMPLE = "[easy]\nTent\nBoot\n…\n\n[hard]\nCanoe\n…";
 
 const choose = (key) => act("change_settings", { word_pack: key }, null);
 
 function packItem(pack, chosen, remove) {
-  const counts = Object.entries(pack.cards).map(([level, cards]) => `${cards} ${level}`);
+  const counts = LEVELS.filter((level) => pack.cards[level]).map(
+    (level) => `${pack.cards[level]}\u00a0${level}`,
+  );
   const about = pack.problem ?? `Cards: ${counts.join(", ")}`;
   const use = () =>
     button("Use", () => choose(pack.key), { kind: "small", "aria-label": `Use ${pack.name}` });
@@ -45,7 +48,7 @@ function previewCards({ cards, concepts, notes }, showAll) {
       h("h3", `${capital(name)}: ${count(concepts[name], "concept")} on ${count(deck.length, "card")}`),
       cardList(showAll ? deck : deck.slice(0, CARDS_SHOWN)),
     );
-  const levels = ["easy", "hard", "challenging"].map((name) => [name, cards[name]]);
+  const levels = LEVELS.map((name) => [name, cards[name]]);
   return [notes.map((text) => note("info", text)), levels.map(level)];
 }
 
@@ -152,9 +155,12 @@ export default function packsScreen() {
       preview ? previewCards(preview, showAll) : !error && h("p.loading", { role: "status" }, "Reading…"),
       hasMore && button("Show every card", expand, { kind: "quiet" }),
       h(
-        ".dock.row.fill",
-        button("Back", discard),
-        button("Add this pack", add, { kind: "primary", disabled: !preview }),
+        ".dock",
+        h(
+          ".row.fill",
+          button("Back", discard),
+          button("Add this pack", add, { kind: "primary", disabled: !preview }),
+        ),
       ),
     ];
   }

@@ -1,0 +1,36 @@
+from tests.browser.chromium import SMALLEST, tap, violations
+from tests.web.party import wait_for
+
+WORDS = ["čaj", "pes", "les", "ryba", "strom", "<b>auto</b>"]
+
+
+def test_a_pack_is_previewed_mended_added_and_deleted(room, party):
+    page = room.device("owner", "#/packs", size=SMALLEST)
+    page.get_by_label("Or type them here").fill("Tent,easy\nBoot,tricky\nMap,easy")
+    assert violations(page) == []
+    tap(page, "Preview")
+    page.get_by_role("alert").get_by_text('row 2: "tricky" is not a level').wait_for()
+    assert page.get_by_role("button", name="Add this pack").is_disabled()
+    tap(page, "Back")
+    assert "Boot,tricky" in page.get_by_label("Or type them here").input_value()
+
+    with page.expect_file_chooser() as chooser:
+        tap(page, "Choose a file")
+    saved = "".join(f"{word};1\r\n" for word in WORDS).encode("cp1250")
+    chooser.value.set_files({"name": "Slova.csv", "mimeType": "text/csv", "buffer": saved})
+    page.get_by_text("èaj").wait_for()
+    page.get_by_label("Encoding").select_option(label="Central European")
+    page.get_by_text(" · ".join(WORDS)).wait_for()
+    assert violations(page) == []
+    page.get_by_label("Name", exact=True).fill("Česká slova")
+    tap(page, "Add this pack")
+    page.get_by_role("listitem").filter(has_text="Česká slova").get_by_text("In use").wait_for()
+    key = party.view["settings"]["word_pack"]
+
+    tap(page, "Use Everyday things")
+    wait_for(lambda: party.view["settings"]["word_pack"] == "builtin")
+    assert key in [pack["key"] for pack in party.table.packs.overview()["packs"]]
+    tap(page, "Delete Česká slova")
+    tap(page, "Delete")
+    wait_for(lambda: len(party.table.packs.overview()["packs"]) == 1)
+    page.get_by_role("listitem").filter(has_text="Česká slova").wait_for(state="detached")
