@@ -1,7 +1,7 @@
 """How a deck plays in simulated games: `python -m companion.bench.liveliness`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
@@ -9,12 +9,13 @@ import click
 
 from companion.cli.options import deck_option
 from companion.decks.deck import load_deck
-from companion.rules.nobs.cards import Card
+from companion.decks.tally import connectors_of
+from companion.rules.nobs.cards import Card, Edge, Kind
 from companion.rules.nobs.game import Ending
 from companion.rules.nobs.house_rules import HouseRules
 from companion.simulator.players import play_game
 
-_TABLES = (2, 3, 4, 6, 8)
+_TABLES = (2, 4, 8)
 
 
 @dataclass(frozen=True)
@@ -42,23 +43,47 @@ def measure(deck: Sequence[Card], players: int, seeds: range, rules: HouseRules)
     return Liveliness(went_out / len(seeds), sum(cards) / sum(turns), *medians)
 
 
+def alternatives(deck: Sequence[Card]) -> dict[str, list[Card]]:
+    """The deck with one of its design choices undone."""
+    shafts = [card for card in deck if card.kind is Kind.SHAFT and len(connectors_of(card)) == 2]
+    heads = [card for card in deck if card.kind is Kind.HEAD and len(connectors_of(card)) == 2]
+
+    def changed(cards: list[Card], edges: Callable[[Card, Edge, Edge], Iterable[Edge]]) -> list[Card]:
+        def rewired(card: Card) -> Card:
+            top, right, bottom, left = edges(card, *connectors_of(card))
+            return replace(card, edges=(top, right, bottom, left))
+
+        return [rewired(card) if card in cards else card for card in deck]
+
+    blank = Edge.BLANK
+    return {
+        "shafts of one colour": changed(shafts, lambda card, a, b: (a if e is b else e for e in card.edges)),
+        "four branching shafts": changed(shafts[:4], lambda _, a, b: (a, b, b, blank)),
+        "no bends": changed(shafts, lambda _, a, b: (a, blank, b, blank)),
+        "heads of one colour": changed(heads, lambda _, a, b: (blank, blank, b, blank)),
+    }
+
+
 @click.command()
 @deck_option
 @click.option("--games", default=300, type=click.IntRange(1), show_default=True, help="For each row.")
 def main(deck_folder: Path | None, games: int) -> None:
-    """Print a table of how games with this deck go."""
+    """Print a table of how games with this deck go, and with its alternatives."""
     deck = load_deck(deck_folder).cards
-    click.echo(
-        "| Stalemate | Players | Someone goes out | Turns that lay a card | Turns | Cards | Nobs | Span |"
-    )
+    playing_out = HouseRules(play_out_the_pile=True)
+    rows: list[tuple[str, Sequence[Card], int, HouseRules]] = [
+        *(("playing out the pile", deck, players, playing_out) for players in _TABLES),
+        *(("calling stalemates at once", deck, players, HouseRules()) for players in _TABLES),
+        *((f"if it had {name}", cards, 4, playing_out) for name, cards in alternatives(deck).items()),
+    ]
+    click.echo("| Game | Players | Someone goes out | Turns that lay a card | Turns | Cards | Nobs | Span |")
     click.echo("|---" * 8 + "|")
-    for label, rules in (("play out the pile", HouseRules(play_out_the_pile=True)), ("called", HouseRules())):
-        for players in _TABLES:
-            result = measure(deck, players, range(games), rules)
-            click.echo(
-                f"| {label} | {players} | {result.went_out:.0%} | {result.laying_turns:.0%}"
-                f" | {result.turns:.0f} | {result.cards:.0f} | {result.nobs:.0f} | {result.span:.0f} |"
-            )
+    for label, cards, players, rules in rows:
+        result = measure(cards, players, range(games), rules)
+        click.echo(
+            f"| {label} | {players} | {result.went_out:.0%} | {result.laying_turns:.0%}"
+            f" | {result.turns:.0f} | {result.cards:.0f} | {result.nobs:.0f} | {result.span:.0f} |"
+        )
 
 
 if __name__ == "__main__":

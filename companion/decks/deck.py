@@ -45,14 +45,16 @@ def load_deck(folder: Path | None) -> Deck:
         raise BadInputError(f"{folder}: no {MANIFEST_NAME} in this folder")
     folder = path.parent.absolute()
     manifest = parse_manifest(read_limited(path, MAX_MANIFEST_BYTES), str(path), name_after(folder.name))
+    files = _Files(folder)
     pictures, problems, back = {}, [], None
     for entry in manifest.entries:
         try:
-            pictures[entry.card.id] = _find_pictures(folder, entry)
+            names = entry.image or entry.card.id, *entry.more_images
+            pictures[entry.card.id] = tuple(map(files.picture, names))
         except BadInputError as error:
             problems.append(f"card {entry.card.id}: image: {error}")
     try:
-        back = _find_picture(folder, manifest.back) if manifest.back else None
+        back = files.picture(manifest.back) if manifest.back else None
     except BadInputError as error:
         problems.append(f"back: {error}")
     if problems:
@@ -66,8 +68,9 @@ def find_manifest(folder: Path) -> Path | None:
         return folder
     if not folder.is_dir():
         raise BadInputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
+    files = _Files(folder)
     # Notepad adds .txt to a name unless told not to.
-    return _child(folder, MANIFEST_NAME) or _child(folder, f"{MANIFEST_NAME}.txt")
+    return files.find(MANIFEST_NAME) or files.find(f"{MANIFEST_NAME}.txt")
 
 
 def save_deck(
@@ -105,31 +108,38 @@ def _add_file(files: dict[str, bytes], card_id: str, picture: bytes) -> str:
     return name
 
 
-def _find_pictures(folder: Path, entry: Entry) -> tuple[Path, ...]:
-    return tuple(_find_picture(folder, name) for name in (entry.image or entry.card.id, *entry.more_images))
+class _Files:
+    """Finds the file that a name means, forgiving what Windows and macOS forgive."""
 
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._listings: dict[Path, dict[str, Path]] = {}
 
-def _find_picture(folder: Path, name: str) -> Path:
-    """The file that a name means, forgiving what Windows and macOS forgive, and a missing extension."""
-    relative = PureWindowsPath(name)
-    if relative.anchor or ".." in relative.parts or not relative.parts:
-        raise BadInputError(f"{name} must be a file inside the deck's folder")
-    parent: Path | None = folder
-    for part in relative.parts[:-1]:
-        parent = parent and _child(parent, part)
-    for suffix in ("", *PICTURE_SUFFIXES):
-        if parent and (path := _child(parent, relative.name + suffix)) and path.is_file():
-            return path
-    raise BadInputError(f"no file {name} in the deck's folder")
+    def picture(self, name: str) -> Path:
+        """The extension may be left off."""
+        relative = PureWindowsPath(name)
+        if relative.anchor or ".." in relative.parts or not relative.parts:
+            raise BadInputError(f"{name} must be a file inside the deck's folder")
+        for suffix in ("", *PICTURE_SUFFIXES):
+            if path := self.find(*relative.parts[:-1], relative.name + suffix):
+                return path
+        raise BadInputError(f"no file {name} in the deck's folder")
 
+    def find(self, *parts: str) -> Path | None:
+        path = self._folder
+        for part in parts:
+            listing = self._listing(path)
+            if not (child := listing.get(part) or listing.get(_folded(part))):
+                return None
+            path = child
+        return path if path.is_file() else None
 
-def _child(folder: Path, name: str) -> Path | None:
-    try:
-        if (folder / name).exists():
-            return folder / name
-        return next((path for path in sorted(folder.iterdir()) if _folded(path.name) == _folded(name)), None)
-    except OSError:
-        return None
+    def _listing(self, folder: Path) -> dict[str, Path]:
+        if folder not in self._listings:
+            paths = sorted(folder.iterdir()) if folder.is_dir() else []
+            self._listings[folder] = {_folded(path.name): path for path in paths}
+            self._listings[folder] |= {path.name: path for path in paths}
+        return self._listings[folder]
 
 
 def _folded(name: str) -> str:

@@ -142,7 +142,7 @@ class Library:
     def _summary(self, key: str) -> DeckSummary:
         try:
             deck = load_deck(None if key == BUILT_IN else self._folder / key)
-        except BadInputError as error:
+        except (BadInputError, OSError) as error:
             return DeckSummary(key, key, 0, str(error))
         return DeckSummary(key, deck.name, deck.size)
 

@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -212,7 +213,9 @@ def _choice(value: object, field: str, spellings: Mapping[str, _Value], proper: 
 
 
 def _word(text: str) -> str:
-    return re.sub(r"[\s_\u2010-\u2015]+", "-", text.strip().casefold())
+    return re.sub(
+        r"[\s_\u2010-\u2015]+", "-", unicodedata.normalize("NFKC", text).strip().removesuffix(".").casefold()
+    )
 
 
 def _text(value: object, field: str) -> str:

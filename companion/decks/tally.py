@@ -1,12 +1,12 @@
 """How a deck compares with the rulebook's. Nothing here stops it from being played."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from companion.rules.nobs.cards import RULEBOOK_TALLY, Action, Card, Edge, Kind
 
 
-def _connectors(card: Card) -> list[Edge]:
+def connectors_of(card: Card) -> list[Edge]:
     return [edge for edge in card.edges if edge is not Edge.BLANK]
 
 
@@ -15,7 +15,7 @@ def _is_wild(card: Card, kind: Kind) -> bool:
 
 
 _SPECIAL_CARDS: dict[str, Callable[[Card], bool]] = {
-    "Wild Head": lambda card: _is_wild(card, Kind.HEAD) and len(_connectors(card)) < 4,
+    "Wild Head": lambda card: _is_wild(card, Kind.HEAD) and len(connectors_of(card)) < 4,
     "Wild Shaft": lambda card: _is_wild(card, Kind.SHAFT),
     "Wild Balls": lambda card: _is_wild(card, Kind.BALLS),
     "Four Skin (a head with four wild edges)": lambda card: (
@@ -40,13 +40,17 @@ def tally_warnings(cards: Sequence[Card]) -> list[str]:
     ]
 
 
-def edge_warnings(cards: Sequence[Card]) -> Iterator[str]:
-    """Cards whose edges do not suit their kind, which is usually a slip."""
-    for card in cards:
-        count = len(_connectors(card))
-        if card.kind is Kind.ASSHOLE and count:
-            yield f"Card {card.id}: edges: the Asshole has a connector, but should be blank all round."
-        elif card.kind is not Kind.ASSHOLE and not count:
-            yield f"Card {card.id}: edges: all are blank, so nothing can join it."
-        elif card.kind is Kind.SHAFT and count == 1:
-            yield f"Card {card.id}: edges: a shaft has two connectors or more, and this has one."
+def edge_warnings(cards: Sequence[Card]) -> list[str]:
+    return [f"Card {card.id}: {problem}" for card in cards if (problem := edge_problem(card))]
+
+
+def edge_problem(card: Card) -> str | None:
+    """A sentence if the card's edges do not suit its kind, which is usually a slip."""
+    count = len(connectors_of(card))
+    if card.kind is Kind.ASSHOLE:
+        return "The Asshole's edges should all be blank." if count else None
+    if not count:
+        return "Its edges are all blank, so nothing can join it."
+    if card.kind is Kind.SHAFT and count == 1:
+        return "A shaft has connectors on two edges or more, and this has one."
+    return None

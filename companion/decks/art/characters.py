@@ -67,6 +67,7 @@ def draw_head(canvas: Canvas, card: Card, number: int) -> None:
 def draw_shaft(canvas: Canvas, card: Card, number: int) -> None:
     """A waving tube that changes colour at its belt. It runs from the top to the bottom or the right."""
     (_, upper), (side, lower) = connectors(card)
+    arms: tuple[complex, complex]
     if side is Side.BOTTOM:
         sway = (number % 3 - 1) * 0.05
         path = route(-0.5j, -0.3j, sway - 0.12j, -sway + 0.12j, 0.3j, 0.5j)
