@@ -17,7 +17,7 @@ from companion.table.host import GameKind, Host
 from companion.table.room import Room
 from companion.table.seats import Seats
 from companion.table.tools import Tools
-from hardware.signals import Light
+from hardware.signals import Cue, Light
 from vision.sightings import View
 
 _log = logging.getLogger(__name__)
@@ -104,6 +104,12 @@ class Director:
                 self._begin(kind, [], {"camera": True})
         else:
             self._show_view()
+
+    def advance_timer(self) -> Cue | None:
+        cue = self.activity.timer.advance()
+        if cue is Cue.TIME_UP:
+            self.activity.on_time_up()
+        return cue
 
     def tick(self) -> None:
         if not isinstance(self.sight, CardSight):

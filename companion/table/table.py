@@ -31,7 +31,7 @@ from hardware.feed import CameraStatus
 from hardware.frames import Source
 from hardware.panel import open_panel
 from hardware.pins import PINS_FILE
-from hardware.signals import Cue, Light
+from hardware.signals import Light
 from vision.sightings import Image, View
 
 _log = logging.getLogger(__name__)
@@ -241,10 +241,8 @@ class Table:
         """Store first, then show: no light or page may know of a move that a power cut could lose."""
         director, eyes = self._director, self._eyes
         director.reload_settings()
-        if cue := director.activity.timer.advance():
-            self._panel.play(cue)
-            if cue is Cue.TIME_UP:
-                director.activity.on_time_up()
+        if cue := director.advance_timer():
+            self._panel.play(cue)  # no move, so it need not wait for the disk
         director.tick()
         director.save()
         if eyes:

@@ -24,8 +24,10 @@ class NobjectsKind(GameKind[Nobjects]):
         return Nobjects.from_header(header, dealing.stored_cards(used))
 
     def narrate(self, before: Nobjects, line: Line, after: Nobjects) -> Answer:
-        if "roll" in line or not after.last_round:
-            return {"text": f"{before.next} rolled {line['roll']}"}
+        if "roll" in line:
+            return {"text": f"{before.next or 'Somebody'} rolled {line['roll']}"}
+        if after is before or not after.last_round:
+            return {"text": f"{line.get('guessed_by', 'Nobody')} guessed"}
         return {"text": round_text(after.last_round)}
 
     def exported(self, line: Line, after: Nobjects) -> Line:

@@ -82,8 +82,7 @@ class Comparison:
     def _align(self, game: Nobs, view: View) -> None:
         board, was = game.board, self._alignment
         if not board.cards:
-            if not (was and was.to_camera((0, 0)) in view.cards):
-                self._alignment = first_card_at_origin(view, game.deck)
+            self._alignment = first_card_at_origin(view, game.deck)
         elif was is None or len(self._differences(board, view, was.translate(view, game.deck))) > 1:
             self._alignment = find_alignment(board, view, game.deck, was)
 

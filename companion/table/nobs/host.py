@@ -260,6 +260,7 @@ class NobsHost(Host[Nobs]):
         if not (player := self.match.states[at].next):
             raise RefusedError("not-now", "Nobody had a turn to miss there.")
         self._scorer.insert(f"{player}'s missed draw", at, {"cannot_play": True})
+        self._referee.make_room(at, len(self.match.lines) - len(lines))
         self.announce(f"{player}'s missed draw is in, and the counts have followed.")
         self._corrected()
 

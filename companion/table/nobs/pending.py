@@ -12,6 +12,7 @@ from companion.table.nobs.alignment import Seen
 
 # A face-up card with more empty cells than this between it and the board is somebody's spare.
 CLEAR_CELLS = 2
+COUNT_REASONS = {Reason.ALREADY_PLAYED, Reason.MUST_FINISH_WITH_HEAD}
 _EDGE_REASONS = (Reason.COLOUR_MISMATCH, Reason.CONNECTOR_ON_BLANK)
 
 
@@ -28,6 +29,7 @@ class Status(StrEnum):
 class Pending:
     seen: Seen
     place_in_log: int  # how long the log was when it appeared: it keeps its place in the order of play
+    arrival: int  # orders the cards that appeared between the same two moves
     player: str | None
     since: float
     status: Status = Status.NEW

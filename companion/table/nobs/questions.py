@@ -21,7 +21,7 @@ def ask(match: Match[Nobs], referee: Referee | None, *, settled: bool) -> Iterat
         return
     if game.ending:
         yield _about_ending(game)
-    if referee:
+    if referee and not (game.ending and referee.swept):
         yield from _about_table(referee)
         yield from filter(None, (_about_card(game, card) for card in referee.pending.values()))
     if game.next:

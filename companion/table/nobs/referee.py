@@ -1,13 +1,16 @@
 """Brings the record into line with what the camera sees, and calls each card that comes or goes."""
 
+import itertools
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
+from companion.rules.log import Line
 from companion.rules.nobs.board import Board, Cell, Placement
 from companion.rules.nobs.game import Nobs
-from companion.rules.nobs.moves import Place
+from companion.rules.nobs.moves import Place, lays_card
 from companion.rules.nobs.placing import Fault, Reason, Verdict
 from companion.table.nobs import pending as cards
+from companion.table.nobs.alignment import Seen
 from companion.table.nobs.comparison import Comparison
 from companion.table.nobs.ordering import legal_order
 from companion.table.nobs.pending import Pending, Status, judge_edges
@@ -32,6 +35,9 @@ class Referee:
     def __init__(self, scorer: Scorer, on_call: Callable[[Call], None]) -> None:
         self._scorer, self._call = scorer, on_call
         self._now = 0.0
+        self._arrivals = itertools.count()
+        self._spares: dict[Cell, Hashable] = {}
+        self._lifted_ending: list[Line] = []
         self._ignored: dict[Cell, Hashable] = {}  # how each looked when the players dismissed it
         self.table = Comparison(scorer.tapped_cells())
         self.pending: dict[Cell, Pending] = {}
@@ -61,6 +67,8 @@ class Referee:
         if self._lift_what_has_gone():
             self.table.compare(self._game)
             afresh = True
+        elif self.swept:
+            self._restore_ending()
         self._gather()
         for card in self.pending.values():
             if afresh and card.status is Status.FOUL and self._mended(card):
@@ -79,20 +87,27 @@ class Referee:
     def let_stand(self, card: Pending, placement: Placement, *, accepted: bool = False) -> None:
         """Make a pending card a move, in its own place in the order of play."""
         del self.pending[placement.cell]
-        before = len(self._scorer.match.lines)
-        self._scorer.lay(placement, at=card.place_in_log, tapped=card.named is not None, accepted=accepted)
-        for later in self.pending.values():
-            if later.place_in_log >= card.place_in_log:
-                later.place_in_log += len(self._scorer.match.lines) - before
+        states = self._scorer.match.states
+        # A card that joins one seen after it cannot really have come first.
+        places = range(card.place_in_log, len(states))
+        at = next((at for at in places if self._fits(states[at].board, placement)), card.place_in_log)
+        self._scorer.lay(placement, at, tapped=card.named is not None, accepted=accepted)
+        self.make_room(at, len(self._scorer.match.states) - len(states), card.arrival)
         if card.named or card.seen.askew:
             self.table.vouch(placement.cell)
         self.table.witnessed.add(placement.cell)
         self._call(Call("placed", placement.cell, placement, Verdict()))
 
+    def make_room(self, at: int, lines: int, arrival: int = -1) -> None:
+        """Lines have gone into the log here, so the cards that came after them move down."""
+        for card in self.pending.values():
+            if (card.place_in_log, card.arrival) > (at, arrival):
+                card.place_in_log += lines
+
     def reopen(self, placement: Placement) -> None:
         """Take a card off the record, to be judged again as the card that a player says it is."""
         self._scorer.lift([placement.cell])
-        self.review()
+        self._gather()
         if card := self.pending.get(placement.cell):
             card.named, card.status = placement, Status.NEW
 
@@ -133,11 +148,22 @@ class Referee:
         board, gone = self._game.board, self.table.disputed
         if not gone or (self._game.players and not self._is_take_back(gone)):
             return False
+        ended = self._scorer.match.lines if self._game.ending else None
         self._scorer.lift(gone)
+        if ended:
+            self._lifted_ending = ended
         for cell in reversed(gone):
             self.table.forget(cell)
             self._call(Call("removed", cell, board.cards[cell]))
         return True
+
+    def _restore_ending(self) -> None:
+        """The winning card was not being taken back after all: it was the first to be packed away."""
+        match, ended = self._scorer.match, self._lifted_ending
+        if len(ended) > len(match.lines) and ended[: len(match.lines)] == match.lines:
+            match.rewrite("the last card", ended)
+            self.table.compare(self._game)
+        self._lifted_ending = []
 
     def _is_take_back(self, gone: list[Cell]) -> bool:
         last = list(self._game.board.cards)[-len(gone) :]
@@ -150,8 +176,8 @@ class Referee:
         self._ignored = {cell: look for cell, look in self._ignored.items() if looks.get(cell) == look}
         self.to_lift = {cell: laid for cell, laid in self.to_lift.items() if self._still_lies(laid)}
         known = board.cards.keys() | self._ignored.keys() | self.to_lift.keys()
-        new = cards.in_play(
-            board, {cell: seen for cell, seen in self.table.seen.items() if cell not in known}
+        new = self._without_spares(
+            {cell: seen for cell, seen in self.table.seen.items() if cell not in known}
         )
         self.cluttered = bool(self._game.players) and not board.cards and len(new) > MOST_LIFTED_AT_ONCE
         if self.cluttered or self.swept or (board.cards and not self.table.aligned):
@@ -164,9 +190,23 @@ class Referee:
                 self._taken_back(card)
         length = len(self._scorer.match.lines)
         for cell, seen in new.items():
-            place = earlier[cell].place_in_log if cell in earlier else length
-            card = self.pending.setdefault(cell, Pending(seen, place, self._game.next, self._now))
+            fresh = Pending(seen, length, next(self._arrivals), self._game.next, self._now)
+            if was := earlier.get(cell):
+                fresh.place_in_log, fresh.arrival, fresh.player = was.place_in_log, was.arrival, was.player
+            card = self.pending.setdefault(cell, fresh)
             card.place_in_log = min(card.place_in_log, length)
+
+    def _without_spares(self, new: dict[Cell, Seen]) -> dict[Cell, Seen]:
+        """A spare card does not turn into a foul because the board has grown towards it."""
+        board = self._game.board
+        near = {
+            cell: seen
+            for cell, seen in cards.in_play(board, new).items()
+            if self._spares.get(cell) != seen.look or (seen.placement and self._fits(board, seen.placement))
+        }
+        far = (seen for cell, seen in new.items() if cell not in near and board.cards)
+        self._spares = {seen.cell: seen.look for seen in far}
+        return near
 
     def _still_lies(self, laid: Placement) -> bool:
         seen = self.table.seen.get(laid.cell)
@@ -186,8 +226,8 @@ class Referee:
 
     def _mended(self, card: Pending) -> bool:
         assert card.placement
-        verdict = judge_edges(self._game, self._game.board, card.placement)
-        return card.verdict != (self._judge_counts(card, card.placement) if verdict.legal else verdict)
+        upheld = not cards.COUNT_REASONS.isdisjoint(card.verdict.reasons)
+        return not upheld and judge_edges(self._game, self._game.board, card.placement) != card.verdict
 
     def _in_doubt(self) -> set[Cell]:
         """Unread cards, and those that rest on them."""
@@ -209,8 +249,7 @@ class Referee:
             card = ready[placement]
             # A card that only the counts object to is a question, until play goes on past it.
             if placement is order[-1] and not (verdict := self._judge_counts(card, placement)).legal:
-                if card.status is not Status.FOUL:
-                    self._set(card, Status.COUNT, verdict)
+                self._set(card, Status.COUNT, verdict)
             else:
                 self.let_stand(card, placement)
 
@@ -218,8 +257,12 @@ class Referee:
         game = self._game
         if not (spare := game.spare_copy(placement)):
             return Verdict((Fault(Reason.ALREADY_PLAYED, placement.cell),))
-        if game.ending or card.place_in_log < len(self._scorer.match.lines):
+        since = self._scorer.match.lines[card.place_in_log :]
+        if game.ending or any(map(lays_card, since)):
             return Verdict()
+        if any("cannot_play" in line for line in since):
+            # Its player has drawn instead, and is about to take it back.
+            return card.verdict if card.status is Status.COUNT else Verdict()
         return game.check(Place(spare))
 
     def _classify(self, card: Pending) -> None:

@@ -1,0 +1,94 @@
+"""Button to light, and timer to buzzer, on mock pins with vision busy: `python -m companion.bench.signals`."""
+
+import statistics
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from companion.decks.deck import load_deck
+from companion.decks.references import references_of
+from companion.simulator.conditions import CONDITIONS
+from companion.simulator.stills import still
+from companion.table.commands import Actor
+from companion.table.table import Table
+from hardware.gpio import mock_pins
+from hardware.patterns import PIPS
+from hardware.pins import DEFAULT_PINS
+from vision.cards import Recogniser
+
+ROUNDS = 30
+_PHONE = Actor("benchmark")
+
+
+def _scan_flat_out(stop: threading.Event, ready: threading.Event) -> None:
+    """Cold scans back to back are the most that vision ever asks of the process."""
+    references = references_of(load_deck(None))
+    pictures = {reference.id: reference.image for reference in references if not reference.ignored}
+    image, _ = still(pictures, CONDITIONS["plain"], 1)
+    recogniser = Recogniser(references)
+    ready.set()
+    while not stop.is_set():
+        recogniser.scan(image)
+
+
+def _lateness(pins: Iterable[Any], start: Callable[[], float], wait: float) -> float:
+    """From the moment that `start` returns to the first of these pins coming on after it, in milliseconds."""
+    cleared = {}
+    for pin in pins:
+        pin.clear_states()
+        cleared[pin] = time.monotonic()
+    due = start()
+    time.sleep(wait)
+    times = []
+    for pin, moment in cleared.items():
+        for change in pin.states[1:]:
+            moment += change.timestamp
+            if change.state and moment >= due:
+                times.append(moment)
+    return (min(times) - due) * 1000
+
+
+def main() -> None:
+    factory = mock_pins()
+    stop, ready = threading.Event(), threading.Event()
+    vision = threading.Thread(target=_scan_flat_out, args=(stop, ready))
+    with tempfile.TemporaryDirectory() as home, closing(Table(Path(home), None, factory)) as table:
+        pins = {name: factory.pin(number) for name, number in DEFAULT_PINS.gpio.items()}
+
+        def press() -> float:
+            now = time.monotonic()
+            pins["roll"].drive_low()
+            pins["roll"].drive_high()
+            return now
+
+        def start_timer() -> float:
+            table.send(_PHONE, "timer_start", {})
+            return float(table.view(_PHONE)["timer"]["ends_at"])
+
+        table.start()
+        table.send(
+            _PHONE, "new_game", {"game": "nobjects", "players": list("ABC"), "options": {"seconds": 1}}
+        )
+        vision.start()
+        ready.wait()
+        found: dict[str, list[float]] = {
+            "press to first light": [],
+            "press to first pip": [],
+            "zero to buzzer": [],
+        }
+        light, pip, buzzer = found.values()
+        for number in range(2 * ROUNDS):
+            watched = [pins[name] for name in PIPS] if number % 2 else [pins["amber"]]
+            (pip if number % 2 else light).append(_lateness(watched, press, 0.3))
+            buzzer.append(_lateness([pins["buzzer"]], start_timer, 2.6))
+        stop.set()
+    for name, times in found.items():
+        print(f"{name}: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms of {len(times)}")
+
+
+if __name__ == "__main__":
+    main()

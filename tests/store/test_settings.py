@@ -1,0 +1,39 @@
+import pytest
+
+from companion.errors import BadInputError
+from companion.store.settings import Settings, change_settings, load_settings, settings_file
+
+
+def write(home, content):
+    home.mkdir(exist_ok=True)
+    settings_file(home).write_bytes(content)
+
+
+def test_changes_are_kept_with_a_version(home):
+    assert load_settings(home) == Settings()
+    change_settings(home, sounds="fouls")
+    change_settings(home, foul_delay=2)
+    assert load_settings(home) == Settings(sounds="fouls", foul_delay=2)
+    assert settings_file(home).read_text().startswith("format = 1\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_typed_on_windows_reads_like_a_clean_one(home, encoding):
+    write(home, 'Sounds = "Off "\r\nfoul-delay = 0.5\r\n'.encode(encoding))
+    assert load_settings(home) == Settings(sounds="off", foul_delay=0.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("format = 2", "format 2"),
+        ("sounds = 3", "sounds must be"),
+        ("sound = 1", "no setting"),
+        ("=", "line 1"),
+    ],
+)
+def test_a_bad_file_is_named_and_never_overwritten(home, text, cause):
+    write(home, text.encode())
+    with pytest.raises(BadInputError, match=rf"settings\.toml: .*{cause}"):
+        change_settings(home, sounds="off")
+    assert settings_file(home).read_text() == text

@@ -1,0 +1,134 @@
+"""The table without its threads, on a clock that tests move, looking at views that tests make."""
+
+import io
+import random
+
+from PIL import Image
+
+from companion.decks.deck import save_deck
+from companion.decks.library import Library
+from companion.store.games import GameStore
+from companion.store.settings import change_settings
+from companion.table.commands import Actor, RefusedError
+from companion.table.desk import Desk, Request
+from companion.table.director import Director
+from companion.table.history import History
+from companion.table.room import Room
+from companion.table.snapshot import Snapshot
+from vision.sightings import Reading, Sighting, View
+
+OWNER = Actor("owner", owner=True, adult=True)
+PLAYER = Actor("player", adult=True)
+CHILD = Actor("child")
+EVERYWHERE = frozenset((column, row) for column in range(-30, 31) for row in range(-30, 31))
+
+
+def choose_deck(home, cards):
+    picture = io.BytesIO()
+    Image.new("RGB", (16, 16)).save(picture, "PNG")
+    save_deck(home / "draft", "Test", cards, {card.id: picture.getvalue() for card in cards})
+    change_settings(home, deck=Library(home).add(home / "draft"))
+
+
+class Rig:
+    def __init__(self, home):
+        self.home, self.now, self.cues = home, 0.0, []
+        self.cards, self.grid, self.hidden, self.in_picture = {}, 0, frozenset(), EVERYWHERE
+        self._open()
+
+    def _open(self):
+        self.store = GameStore(self.home)
+        self.room = Room(self.home, lambda: self.now, random.Random(1), camera_works=True)
+        self.director = Director(self.room, self.store)
+        self.desk = Desk(self.director)
+        self.history = History(self.store, lambda: self.room.settings)
+        self._settle()
+
+    def close(self):
+        self.store.close()
+
+    def restart(self):
+        """As after a power cut: nothing gets a last chance to be saved."""
+        self.close()
+        self.grid += 1
+        self._open()
+
+    def _settle(self):
+        self.director.reload_settings()
+        self.cues += filter(None, [self.director.advance_timer()])
+        self.director.tick()
+        self.director.save()
+        self.cues += self.room.cues
+        self.room.cues.clear()
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while self.now < end:
+            self.now = min(end, max(self.director.activity.next_due, self.now + 0.01))
+            self._settle()
+
+    def send(self, command, actor=OWNER, command_id=None, revision=None, /, **arguments):
+        answer = self.desk.handle(Request(actor, command, arguments, command_id, revision))
+        self._settle()
+        if isinstance(answer, RefusedError):
+            raise answer
+        return answer
+
+    def view_of(self, actor):
+        return Snapshot.of(self.director, {"revision": self.desk.revision}).seen_by(actor, self.now)
+
+    @property
+    def view(self):
+        return self.view_of(OWNER)
+
+    @property
+    def game(self):
+        return self.view["game"]
+
+    @property
+    def light(self):
+        return self.director.light
+
+    @property
+    def hands(self):
+        return [player["hand"] for player in self.game["players"]]
+
+    @property
+    def board(self):
+        return {tuple(card["cell"]): card["id"] for card in self.game["board"]}
+
+    @property
+    def pending(self):
+        return {tuple(card["cell"]): card["state"] for card in self.game["pending"]}
+
+    @property
+    def questions(self):
+        return [question["id"] for question in self.game["questions"]]
+
+    def answer(self, label):
+        choices = (choice for question in self.game["questions"] for choice in question["choices"])
+        choice = next(choice for choice in choices if choice["label"] == label)
+        self.send(choice["command"], **choice["arguments"])
+
+    def see(self, view):
+        self.director.see(self.director.sight, view)
+        self._settle()
+
+    def look(self):
+        self.see(View(dict(self.cards), self.grid, self.in_picture, self.hidden))
+
+    def put(self, card_id, column, row=0, rotation=0, sure=True, askew=False):
+        """A card that the camera has yet to report."""
+        corners = ((0, 0),) * 4
+        self.cards[column, row] = Sighting(
+            (column, row), corners, (Reading(card_id, rotation, 1),), sure, 1, askew
+        )
+
+    def lay(self, *where, **how):
+        self.put(*where, **how)
+        self.look()
+
+    def lift(self, *cells):
+        for cell in cells:
+            del self.cards[cell]
+        self.look()

@@ -1,0 +1,80 @@
+import csv
+import io
+import json
+
+import pytest
+
+from companion.cli import main
+from companion.decks.library import Library
+from companion.table.commands import RefusedError
+from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT
+from tests.table.rig import OWNER, PLAYER
+
+FORMULA = "=1+1"
+
+
+@pytest.fixture
+def played(idle):
+    """A game of Nobs with a foul, an undo and a winner, then a round of Nobjects."""
+    idle.send("new_game", game="nobs", players=[FORMULA, "Zoë"])
+    idle.send("set_hand", name=FORMULA, size=2)
+    idle.lay(BALLS, 0)
+    idle.lay(GREEN, 1)
+    idle.wait(2)
+    idle.send("cannot_play")
+    idle.send("undo")
+    idle.lay(SHAFT, 1)
+    idle.lay(HEAD, 2)
+    idle.answer("Yes")
+    idle.send("new_game", game="nobjects", players=[FORMULA, "Zoë", "Cy"])
+    idle.send("guessed", name="Cy")
+    return idle
+
+
+def rows(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def test_results_and_standings_span_both_games(played):
+    games = played.history.page(PLAYER)["games"]
+    assert [(game["title"], game["winners"]) for game in games] == [("Nobjects", None), ("Nobs", [FORMULA])]
+    standings = {player.pop("name"): player for player in played.history.standings(PLAYER)["players"]}
+    assert standings[FORMULA] == {"games": 2, "wins": 1, "fouls": 0, "longest_nob": 3}
+    assert standings["Zoë"] == {"games": 2, "wins": 0, "fouls": 1, "longest_nob": 0}
+
+
+def test_an_exported_game_replays_as_history_shows_it(played, tmp_path, capsys):
+    (tmp_path / "game.jsonl").write_bytes(played.history.export(PLAYER, 1, "jsonl"))
+    deck = Library(played.home).get(played.room.settings.deck).folder
+    assert main(["replay", str(tmp_path / "game.jsonl"), "--deck", str(deck), "--json"]) == 0
+    verdicts = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    steps = played.history.replay(PLAYER, 1)["steps"]
+    assert [verdict["legal"] for verdict in verdicts] == [True, True, False, True, True, True]
+    assert [verdict["hands"] for verdict in verdicts] == [step["hands"] for step in steps]
+    assert verdicts[-1]["winners"] == [FORMULA]
+
+
+@pytest.mark.parametrize("game", [None, 1, 2])
+def test_a_name_starting_with_equals_stays_text_in_a_spreadsheet(played, game):
+    cells = [cell for row in rows(played.history.export(PLAYER, game, "csv")) for cell in row]
+    assert {f"'{FORMULA}", "Zoë"} <= set(cells)
+    assert not [cell for cell in cells if cell.startswith("=")]
+
+
+def test_only_the_owner_deletes_and_the_game_in_progress_is_spared(played):
+    for actor, arguments in ((PLAYER, {"all": True}), (OWNER, {"id": 2})):
+        with pytest.raises(RefusedError):
+            played.send("delete_history", actor, **arguments)
+    played.send("delete_history", all=True)
+    played.restart()
+    assert [game["id"] for game in played.history.page(OWNER)["games"]] == [played.game["id"]] == [2]
+
+
+def test_history_comes_in_pages(rig):
+    for _ in range(35):
+        rig.send("new_game", game="nobjects", players=list("ABC"), options={"boxed": True})
+        rig.send("give_up")
+    first = rig.history.page(OWNER)
+    second = rig.history.page(OWNER, first["games"][-1]["id"])
+    assert [game["id"] for game in first["games"] + second["games"]] == list(range(35, 0, -1))
+    assert (first["more"], second["more"]) == (True, False)

@@ -1,0 +1,58 @@
+"""Whatever happens to the cards and whatever is tapped, the table goes on and can be put right."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from companion.rules.nobs.cards import ROTATIONS
+from companion.table.commands import RefusedError
+from tests.rules.cards import DECK
+
+
+def meddle(rig, chance):
+    game = rig.director.host.game
+    card = chance.choice(DECK)
+    plays = game.legal_plays(card)
+    anywhere = (chance.randint(-3, 5), chance.randint(-3, 3)), chance.choice(ROTATIONS)
+    cell, rotation = (plays[0].cell, plays[0].rotation) if plays and chance.random() < 0.9 else anywhere
+    named = {"id": card.id, "cell": list(cell), "rotation": rotation}
+    choices = [choice for question in rig.game["questions"] for choice in question["choices"]]
+    choice = chance.choice(choices or [{"command": "cannot_play", "arguments": {}}])
+    lying, name = list(rig.cards), chance.choice(game.players or ["Ann"])
+    deeds = [
+        *[lambda: rig.lay(card.id, *cell, rotation, chance.random() < 0.9, chance.random() < 0.05)] * 8,
+        *[lambda: rig.send(choice["command"], **choice["arguments"])] * 3,
+        lambda: rig.put(card.id, *cell, rotation),
+        lambda: rig.lift(*lying[-1:]),
+        lambda: rig.lift(*lying[-1:]),
+        lambda: rig.lift(
+            *chance.sample(lying, chance.randint(0, len(lying)) if chance.random() < 0.2 else 0)
+        ),
+        lambda: rig.send("place", **named),
+        lambda: rig.send("correct_card", **{**named, "cell": list(chance.choice(lying or [cell]))}),
+        lambda: rig.send(chance.choice(["undo", "undo", "redo", "missed_draw", "cannot_play", "blue_balls"])),
+        lambda: rig.send("set_hand", name=name, size=chance.choice([0, 1, 1, 2, 6, 70])),
+        lambda: rig.send("pause", paused=chance.random() < 0.2),
+        lambda: rig.restart() if chance.random() < 0.2 else rig.wait(2),
+    ]
+    with suppress(RefusedError):
+        chance.choice(deeds)()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_meddling(idle, seed):
+    chance = random.Random(seed)
+    players = ["Ann", "Bo", "Cy"] if seed % 4 else []
+    for _ in range(200):
+        if not idle.game or idle.game["winners"]:
+            idle.send("new_game", game="nobs", players=players, options={"blue-balls": seed % 3 == 1})
+        meddle(idle, chance)
+        if idle.game and players:
+            assert sum(idle.hands) + idle.game["pile"] + len(idle.board) == 74
+    if idle.game and not idle.game["winners"]:
+        idle.send("pause", paused=False)
+        idle.look()
+        with suppress(RefusedError):
+            idle.send("take_table")
+        assert not idle.game or idle.game["disputed"] == []

@@ -1,0 +1,155 @@
+"""Nobjects at the table, and the die, timer and sheet on their own."""
+
+from collections import Counter
+
+import pytest
+
+from companion.table.commands import Actor, RefusedError
+from hardware.signals import Cue
+from tests.table.rig import OWNER
+
+ANN, BO = Actor("Ann's phone"), Actor("Bo's phone")
+
+
+@pytest.fixture
+def game(rig):
+    rig.send("new_game", game="nobjects", players=["Ann", "Bo", "Cy"])
+    rig.send("take_seat", ANN, name="Ann")
+    rig.send("take_seat", BO, name="Bo")
+    return rig
+
+
+def scores(rig):
+    return [player["score"] for player in rig.game["players"]]
+
+
+def everything_told(rig, actor):
+    number = rig.game["id"]
+    exports = [rig.history.export(actor, number, form).decode() for form in ("jsonl", "csv")]
+    return str([rig.view_of(actor), rig.history.replay(actor, number), exports])
+
+
+def test_the_concept_is_the_drawers_alone_until_the_round_ends_and_again_after_an_undo(game):
+    game.send("roll")
+    concept = game.send("reveal", ANN)["concept"]
+    for other in (BO, OWNER):
+        assert concept not in everything_told(game, other)
+        with pytest.raises(RefusedError):
+            game.send("reveal", other)
+    game.send("guessed", name="Cy")
+    assert game.game["last_round"]["concept"] == concept
+    game.send("undo")
+    assert concept not in everything_told(game, BO)
+
+
+def test_a_held_seat_needs_its_holder_or_the_owner_and_is_announced(game):
+    game.send("take_seat", BO, name="Ann")
+    assert (game.view_of(BO)["you"]["seat"], game.view_of(BO)["game"]["questions"]) == ("Bo", [])
+    with pytest.raises(RefusedError):
+        game.send("give_seat", BO, name="Ann")
+    game.send("give_seat", ANN, name="Ann")
+    assert game.view_of(BO)["you"]["seat"] == "Ann"
+    assert game.view["notices"][-1]["text"] == "Another phone has taken over Ann's seat."
+    game.send("take_seat", OWNER, name="Ann")
+    game.restart()
+    assert game.view["you"]["seat"] == "Ann"
+
+
+def test_a_shared_phone_needs_no_seat_and_the_box_keeps_its_own_words(rig):
+    rig.send("new_game", game="nobjects", players=list("ABC"), options={"shared-phone": True})
+    rig.send("roll")
+    assert rig.send("reveal", BO)["concept"]
+    rig.send("new_game", game="nobjects", players=list("ABC"), first="B", options={"boxed": True})
+    assert rig.game["prompt"] == "B: take a card from the easy deck, then roll."
+
+
+def test_a_round_has_one_roll(game):
+    game.send("roll")
+    die = game.view["die"]
+    game.wait(5)
+    game.send("roll")
+    game.director.activity.see_dice((die["faces"][0] % 6 + 1,), sure=True)
+    with pytest.raises(RefusedError, match="one roll"):
+        game.send("set_die", face=1)
+    assert game.view["die"] == die
+
+
+def test_a_thrown_die_is_the_roll_and_one_tap_corrects_it(game):
+    game.director.activity.see_dice((3,), sure=False)
+    assert (game.view["die"]["unsure"], game.game["face"]) == (True, None)
+    game.director.activity.see_dice((5,), sure=True)
+    assert game.game["face"] == 5
+    game.send("set_die", face=4)
+    assert (game.game["face"], game.view["die"]["faces"]) == (4, [4])
+
+
+def test_the_timer_ticks_ten_times_ends_the_round_and_allows_a_late_guess(game):
+    game.send("roll")
+    game.wait(100)
+    assert game.view["timer"]["state"] == "idle"
+    game.send("timer_start", BO)
+    game.wait(49.9)
+    assert game.cues == []
+    game.wait(10.2)
+    assert game.cues == [Cue.TICK] * 10 + [Cue.TIME_UP]
+    assert (game.game["next"], scores(game)) == ("Bo", [0, 0, 0])
+    game.send("roll")
+    game.send("guessed_late", name="Cy")
+    assert (game.game["next"], scores(game), bool(game.game["face"])) == ("Bo", [1, 0, 1], True)
+
+
+def test_the_timer_pauses_resets_and_comes_back_paused(game):
+    game.send("timer_start")
+    game.wait(20)
+    game.send("timer_pause")
+    game.wait(100)
+    assert game.view["timer"]["remaining"] == pytest.approx(40)
+    game.send("timer_start")
+    game.wait(12)
+    game.restart()
+    assert (game.view["timer"]["state"], game.view["timer"]["remaining"]) == ("paused", 30)
+    game.send("timer_reset", seconds=90)
+    assert game.view["timer"]["remaining"] == 90
+
+
+def test_cards_played_recently_are_dealt_last(rig):
+    concepts = []
+    for _ in range(3):
+        rig.send("new_game", game="nobjects", players=list("ABC"), options={"shared-phone": True})
+        for _ in range(10):
+            rig.send("set_die", face=1)
+            concepts.append(rig.send("reveal")["concept"])
+            rig.send("give_up")
+    assert len(set(concepts)) == 30
+
+
+def test_the_faces_are_uniform(rig):
+    faces = Counter()
+    for _ in range(6000):
+        rig.now += 1
+        rig.director.tools.roll(OWNER, {})
+        faces.update(rig.director.tools.die.faces)
+    assert sorted(faces) == [1, 2, 3, 4, 5, 6]
+    # Chi-squared with five degrees of freedom passes 20.5 once in a thousand.
+    assert sum((count - 1000) ** 2 / 1000 for count in faces.values()) < 20.5
+
+
+def test_tools_stand_alone_and_leave_the_game_untouched(game):
+    game.send("timer_start")
+    game.send("set_mode", ANN, mode="tools")
+    game.send("roll")
+    first = game.view["die"]
+    game.send("roll")
+    assert game.view["die"] == first
+    game.send("sheet_add", name="Di")
+    game.send("sheet_score", name="Di", by=-3)
+    game.director.activity.see_dice((2, 2, 6), sure=True)
+    game.send("set_die", face=3, index=1)
+    assert game.view["die"]["faces"] == [2, 3, 6]
+    game.wait(100)
+    game.restart()
+    assert (game.view["sheet"], game.game["face"], game.game["round"]) == (
+        [{"name": "Di", "score": -3}],
+        None,
+        1,
+    )
