@@ -1,4 +1,4 @@
-"""Button to light, and timer to buzzer, on mock pins with vision busy: `python -m companion.bench.signals`."""
+"""Button to light and timer to buzzer, with vision busy: `python -m companion.bench.signals`."""
 
 import statistics
 import tempfile

@@ -1,4 +1,4 @@
-"""Forks a real table that plays flat out, kills it at a random moment, and checks what the next one resumes."""
+"""Forks a real table that plays flat out, kills it at a random moment, and checks what is resumed."""
 
 import os
 import random
