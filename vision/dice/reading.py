@@ -10,6 +10,7 @@ from vision.dice.pips import Pips, find_blobs, find_pips
 from vision.dice.pyramid import Array, Pyramid, in_colour, in_warmth, length, light, ramp
 from vision.sightings import Image
 
+LONGEST_SIDE = 2600  # pixels: photos are shrunk to this, where a die a hundredth as wide can still be read
 SURE_POINTS = 1.0  # a die with fewer is reported, but unsure
 DOUBT_POINTS = -1.5  # something with more may be a die that was missed
 SURE_LEAD = 1.0  # of a die's number over the next best number in its place
