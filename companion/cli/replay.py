@@ -38,7 +38,7 @@ def _judge(log: Path, deck_folder: Path | None) -> list[tuple[int, str, dict[str
     (number, header), *lines = read_log(log)
     steps = []
     try:
-        if not (kind := GAMES.get(str(header["game"]))):
+        if not (kind := GAMES.get(str(header["game"]).strip().lower())):
             raise BadLineError(f"unknown game {header['game']!r}; there are {' and '.join(GAMES)}")
         game = kind.start(header, kind.lend_equipment(deck_folder))
         for number, line in lines:

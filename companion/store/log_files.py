@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from companion.errors import BadInputError
-from companion.rules.log import LOG_FORMAT, Line, whole
+from companion.rules.log import LOG_FORMAT, Line
 from companion.typed_text import decode_text, read_limited, unicode_encoding
 
 LARGEST_LOG = 8 * 1024 * 1024
@@ -28,7 +28,7 @@ def read_log(path: Path) -> list[tuple[int, Line]]:
         raise BadInputError(
             f'{path}: line {number}: a log starts with a header of "format", "game" and "players"'
         )
-    if whole(header["format"]) != LOG_FORMAT:
+    if header["format"] not in (LOG_FORMAT, str(LOG_FORMAT)):
         found = json.dumps(header["format"])
         raise BadInputError(f"{path}: line {number}: this release reads format {LOG_FORMAT}, not {found}")
     return lines

@@ -54,11 +54,11 @@ def load_settings(home: Path) -> Settings:
     if not path.exists():
         return Settings()
     data = read_limited(path, _LARGEST_FILE)
-    text = decode_text(data, str(path), unicode_encoding(data) or "cp1252")
+    text = decode_text(data, str(path), unicode_encoding(data) or "cp1252").replace("\u00a0", " ")
     try:
         values = {key.lower().replace("-", "_"): value for key, value in tomllib.loads(text).items()}
         version = values.pop("format", SETTINGS_FORMAT)
-        if version != SETTINGS_FORMAT:
+        if version not in (SETTINGS_FORMAT, str(SETTINGS_FORMAT)):
             raise BadInputError(f"format {version!r} is not one that this release reads; upgrade it")
         return _changed(Settings(), values)
     except ValueError as error:

@@ -64,7 +64,7 @@ def test_nobjects_lines(replay):
 @pytest.mark.parametrize("line_end", ["\r\n", "\r", "\n \n\n"])
 def test_a_log_reads_alike_however_it_was_saved(replay, encoding, line_end):
     lines = [NOBS, PLACE, '{"cannot_play": true}']
-    saved = (line_end + line_end.join(lines) + line_end).encode(encoding)
+    saved = (line_end + line_end.join(lines) + line_end).replace("nobs", "Nobs ").encode(encoding)
     assert replay(saved, "--json") == replay("\n".join(lines), "--json")
 
 

@@ -19,7 +19,7 @@ def test_changes_are_kept_with_a_version(home):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_typed_on_windows_reads_like_a_clean_one(home, encoding):
-    write(home, 'Sounds = "Off "\r\nfoul-delay = 0.5\r\n'.encode(encoding))
+    write(home, 'format = "1"\r\nSounds =\u00a0"Off "\r\nfoul-delay = 0.5\r\n'.encode(encoding))
     assert load_settings(home) == Settings(sounds="off", foul_delay=0.5)
 
 
