@@ -1,6 +1,7 @@
 """Slides, turns and stretches many candidate cards at once until each fits the picture best."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ class Leeway:
     turn: float
     stretch: float
 
+    @cached_property
     def stiffness(self) -> Array:
         """The inverse covariance of an affine warp's six numbers, row by row."""
         turning = np.array([0, -0.5, 0, 0.5, 0, 0]) / self.turn
@@ -66,7 +68,7 @@ class Aligner:
     ) -> Array:
         """Better warps for these cards, each held loosely to its expected warp."""
         templates, slopes, curvature = self.templates[cards], self._slopes[cards], self._curvature[cards]
-        stiffness, from_expected = leeway.stiffness(), np.linalg.inv(expected)
+        stiffness, from_expected = leeway.stiffness, np.linalg.inv(expected)
         for _ in range(steps):
             seen = unit(self.sample(features, warps))
             score = np.einsum("ij,ij->i", seen, templates)

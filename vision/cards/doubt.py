@@ -15,8 +15,10 @@ SCORE = (0.6, 0.78)
 # What is left unexplained, against the cards around. A card that is not in the deck leaves over four
 # times as much; glare or a shadow's edge up to three.
 STRANGENESS = (3.6, 2.5)
+STAIN_AGAINST_USUAL = (8.0, 6.0)
 # A card this far ahead of every rival is itself, however damaged. An unknown one has no clear favourite.
 LEAD = (2.5, 3.3)
+RUNAWAY_LEAD = (4.0, 6.0)  # so far ahead that it does not matter where the rival differs
 LEAN = (0.03, 0.5)
 EDGE = (0.002, 0.3)  # (lead - 1) x lean: a small difference, such as an icon, must be seen the more cleanly
 STAIN = 0.55  # another colour on a connector stains by 0.7 or more
@@ -34,10 +36,16 @@ def strangeness(score: float, lighting: Lighting) -> float:
 
 def confidence(fit: Fit, lighting: Lighting, in_picture: float, only_turn_in_doubt: bool) -> float:
     """The weakest of several kinds of evidence, each graded on the scale of NAMED and SURE."""
-    ordinary = _grade(strangeness(fit.score, lighting), STRANGENESS)
+    ordinary = min(
+        _grade(strangeness(fit.score, lighting), STRANGENESS),
+        max(
+            _grade(fit.stain / (lighting.usual_stain + 0.05), STAIN_AGAINST_USUAL), 0 if lighting.known else 1
+        ),
+    )
     unrivalled = min(_grade(fit.lead, LEAD), _grade(fit.lean, (0.5, 0.55)))
     decided = min(_grade(fit.lean, LEAN), _grade((fit.lead - 1) * fit.lean, EDGE))
-    stain = max(STAIN, 2 * lighting.usual_stain)
+    decided = max(decided, _grade(fit.lead, RUNAWAY_LEAD))
+    stain = max(STAIN * (2 if fit.lead > RUNAWAY_LEAD[1] else 1), 2 * lighting.usual_stain)
     return min(
         _grade(fit.score, SCORE),
         max(ordinary, unrivalled),

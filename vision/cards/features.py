@@ -60,6 +60,14 @@ def features_of(image: Image, mean: Array) -> Array:
     return cv2.transform(cv2.log(cv2.transform(image.astype(np.float32), balance)), OPPONENTS)
 
 
+def features_everywhere(image: Image, per_side: int) -> Array:
+    """Much the same features for a whole picture, where the mean is that of each spot's surroundings."""
+    window = per_side * 3 // 4 | 1
+    colour = image.astype(np.float32)
+    floor = cv2.transform(cv2.blur(image, (window, window)), BLACK_FLOOR * (np.eye(3) / 2 + 1 / 6))
+    return cv2.transform(cv2.log(cv2.add(colour, cv2.add(floor, (2, 2, 2, 0)), dtype=cv2.CV_32F)), OPPONENTS)
+
+
 @cache
 def blur_matrix(pixels: int, sigma: float) -> Array:
     """`M @ patch @ M.T` blurs a whole stack of patches at once, using no pixel from outside them."""

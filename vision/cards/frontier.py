@@ -12,22 +12,20 @@ AROUND = {(x, y): CORNER if x and y else SIDE for x in (-1, 0, 1) for y in (-1, 
 class Frontier:
     def __init__(self) -> None:
         self.doubtful: set[Cell] = set()  # cells that seem to hold some card
-        self._filled: set[Cell] = set()
+        self.filled: set[Cell] = set()  # cells with a named, face-up card
         self._support: Counter[Cell] = Counter()
         self._tried: dict[Cell, int] = {}  # the support that each cell had when it was last read
         self._waiting: set[Cell] = set()
 
     def fill(self, cell: Cell) -> None:
-        self._filled.add(cell)
+        self.filled.add(cell)
         self.doubtful.discard(cell)
         self._offer_around(cell, AROUND)
 
     def doubt(self, cell: Cell) -> None:
         """An unknown card fixes nothing, but the board may carry on beyond it."""
         self.doubtful.add(cell)
-        self._offer_around(
-            cell, {step: 0 for step, weight in AROUND.items() if weight == SIDE and self._support[cell]}
-        )
+        self._offer_around(cell, {step: 0 for step, weight in AROUND.items() if weight == SIDE})
 
     def next(self) -> Cell | None:
         if not self._waiting:
@@ -41,7 +39,7 @@ class Frontier:
         for (x, y), weight in weights.items():
             cell = middle[0] + x, middle[1] + y
             self._support[cell] += weight
-            if cell not in self._filled and self._worth_reading(cell):
+            if cell not in self.filled and self._worth_reading(cell):
                 self._waiting.add(cell)
 
     def _worth_reading(self, cell: Cell) -> bool:

@@ -26,7 +26,7 @@ def on_one_grid(groups: Sequence[Group]) -> dict[Cell, Placed]:
     """The largest group sets the grid; the others join it nearest first, so that errors have no room to grow."""
     placed: dict[Cell, Placed] = {}
     grid = Lattice()
-    waiting = sorted(groups, key=lambda group: -len(group.cards))
+    waiting = sorted(groups, key=lambda group: -len(group.frontier.filled))
     while waiting:
         index, anchor = _nearest(waiting, grid) if placed else (0, (0, 0))
         cards = waiting.pop(index).cards

@@ -49,7 +49,7 @@ class Lighting:
         self.gain = float(seen.trace() / printed.trace())
         caution = np.eye(3) * CAUTION * printed.trace() / len(swatches)
         self.response = ((seen / self.gain + caution) @ np.linalg.inv(printed + caution)).astype(np.float32)
-        self.usual_score = min(median(each.score for each in swatches), BEST_USUAL_SCORE)
+        self.usual_score = min(sorted(each.score for each in swatches)[len(swatches) // 3], BEST_USUAL_SCORE)
         self.usual_stain = median(each.stain for each in swatches)
         seen_tints = np.array([each.seen_tint for each in swatches])
         printed_tints = np.array([each.printed_tint for each in swatches])

@@ -27,6 +27,7 @@ from vision.sightings import Image
 CANVAS = 1.5  # card sides straightened around the cell
 REACH = 2  # coarse pixels searched each way: a sixth of a side
 SHORTLIST, FINALISTS = 10, 3  # cards aligned roughly, and meanings then compared closely
+IN_THE_RUNNING = 0.25  # alignment seldom makes up more of the first score than this
 CLOSE, MOST_CLOSE = 0.1, 6  # and with them any card whose rough score is this close to the best
 IN_A_GRID = Leeway(shift=0.1, turn=0.1, stretch=0.025)
 ANYWHERE = Leeway(shift=0.2, turn=0.2, stretch=0.15)
@@ -55,6 +56,10 @@ class Match:
     @property
     def named(self) -> bool:
         return self.confidence >= doubt.NAMED
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= doubt.SURE
 
     def turned(self, turns: int) -> "Match":
         """The same card, described along axes that are turned clockwise."""
@@ -127,6 +132,7 @@ class Patch:
         table = (seen / length[:, None]) @ deck.coarse.T
         scores = table.max(axis=0) - costs[deck.cards]
         rows = np.argsort(-scores)[:SHORTLIST]
+        rows = rows[: max(FINALISTS + 1, int((scores[rows] > scores[rows[0]] - IN_THE_RUNNING).sum()))]
         shifts = table[:, rows].argmax(axis=0)
         down, across = np.divmod(shifts, 2 * REACH + 1)
         warps = QUARTER_TURNS[deck.turns[rows]]

@@ -8,21 +8,21 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.cards.doubt import NAMED, SURE
+from vision.cards.doubt import NAMED
 from vision.cards.layout import on_one_grid
 from vision.cards.lighting import Lighting, Swatch
 from vision.cards.poses import centre_of, corners_of, pose_of, side_of
 from vision.cards.reading import Match, Patch
-from vision.cards.scanning import Box, Scan
+from vision.cards.scanning import SMALLEST_CARD, Box, Scan
 from vision.cards.seeds import Seeder
 from vision.cards.templates import Templates
 from vision.sightings import Cell, Corners, Image, Point, Reading, Reference, Sighting
 
 LONGEST_SIDE = 2600  # pixels: a larger photo can be shrunk to this and lose nothing that is used
-SMALLEST_CARD = 32  # pixels
 MOST_CARDS_ACROSS = 52  # a picture's longer side
 USUAL_CARDS_ACROSS = 22  # the search for a first card starts at this size and works outward
 SIZE_STEP = 1.22  # a seed finds cards a good tenth larger or smaller than it looks for
+NEAR_SIZES = (1, 0.88, 1.14)
 WITNESSES = 3  # neighbours consulted about the light: each costs half a millisecond
 STILL_THERE = 0.5  # a neighbour that scores less has been covered or moved, and is no witness
 COLOURLESS = 2  # grey levels between channels, at most, in a black-and-white picture
@@ -61,7 +61,11 @@ class Recogniser:
         swatches = self._swatches(image, neighbours, (left + width / 2, top + height / 2))
         scan = Scan(self._deck, self._seeder, image, (left, top, width, height), swatches)
         placed = on_one_grid(
-            scan.run([side] if side else _sides_to_try(max(image.shape), min(width, height)))
+            scan.run(
+                [side * each for each in NEAR_SIZES]
+                if side
+                else _sides_to_try(max(image.shape), min(width, height))
+            )
         )
         sightings = (self._sighting(each.match, cell, each.askew) for cell, each in placed.items())
         return sorted((each for each in sightings if each), key=lambda each: each.cell[::-1])
@@ -108,9 +112,7 @@ class Recogniser:
             for guess in match.guesses
             if not references[guess.card].ignored
         )
-        return Sighting(
-            cell, corners_of(match.pose), readings[:3], match.confidence >= SURE, match.confidence, askew
-        )
+        return Sighting(cell, corners_of(match.pose), readings[:3], match.sure, match.confidence, askew)
 
 
 def _sides_to_try(picture: int, largest: int) -> list[float]:

@@ -1,6 +1,6 @@
 """Finds every card in a picture: seeds on one, grows outward cell by cell, then looks for strays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,19 +11,23 @@ from vision.cards.lattice import Lattice
 from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch
 from vision.cards.poses import Array, Pose, centre_of, project, side_of, similarity
 from vision.cards.reading import ANYWHERE, Match, Patch
-from vision.cards.seeds import QUICK, THOROUGH, Pyramid, Seed, Seeder
+from vision.cards.seeds import QUICK, THOROUGH, WIDE, Effort, Pyramid, Seed, Seeder
 from vision.cards.templates import Templates
 from vision.sightings import Cell, Image
 
 Box = tuple[int, int, int, int]  # left, top, width, height
 
-CONVINCING = 0.965  # a seed's score that only a card at its true size reaches
+SMALLEST_CARD = 32  # pixels: on less, a dot or a flower passes for a card
+# Scores.
 PROMISING = 0.62  # the least that is worth a close reading
+FERTILE = 0.72  # the least to grow from
+LIKELY = 0.88  # proves a lone card that has no close rival; worth growing from before other sizes are tried
+CONVINCING = 0.965  # only a card at its true size reaches this
+PROVING_DETAIL = 0.88  # line work this close proves a lone card, even one in doubtful colours
 FIRST_SEEDS = 6  # read closely before the best is grown from
-SEED_SCORE = 0.72  # the least to grow from
-LONE_SCORE = 0.86  # the least that proves a card when no others are found with it
-CROWD = 4  # so many cards on one grid prove each other
+CROWD = 4  # so many different cards on one grid prove each other
 OVERLAP = 0.7  # card sides between centres; any nearer and two readings are of the same spot
+SAME_SEED = 0.15
 SIZE_RANGE = 1.35  # how much larger or smaller than the cards found a stray can look
 
 
@@ -32,140 +36,177 @@ class Group:
     """Cards that lie on one grid."""
 
     lattice: Lattice = field(default_factory=Lattice)
-    cards: dict[Cell, Match] = field(default_factory=dict)
     frontier: Frontier = field(default_factory=Frontier)
+    cards: dict[Cell, Match] = field(default_factory=dict)
+
+    def is_beyond_doubt(self) -> bool:
+        """Whether these are cards at their true size, and not a pattern or parts of larger cards."""
+        sure = [each for each in self.cards.values() if each.sure]
+        crowd = len({each.guesses[0].card for each in sure}) >= CROWD
+        return crowd or any(each.fit.score >= CONVINCING for each in self.cards.values())
+
+    def is_plausible(self) -> bool:
+        """Enough, once no other size has done better."""
+        return self.is_beyond_doubt() or any(
+            each.fit.detail >= PROVING_DETAIL or (each.sure and each.fit.score >= LIKELY)
+            for each in self.cards.values()
+        )
+
+
+class _Spots:
+    """Centres of cards in the picture."""
+
+    def __init__(self) -> None:
+        self.centres: Array = np.empty((0, 2))
+
+    def add(self, pose: Pose) -> None:
+        self.centres = np.vstack([self.centres, centre_of(pose)])
+
+    def near(self, pose: Pose, sides: float = OVERLAP) -> bool:
+        return bool((np.abs(project(np.linalg.inv(pose), self.centres)).max(axis=1) < sides).any())
 
 
 class Scan:
+    """One search of one picture. `swatches` stand in for neighbours until it has found cards of its own."""
+
     def __init__(
-        self, deck: Templates, seeder: Seeder, image: Image, box: Box, swatches: Sequence[Swatch] = ()
+        self, deck: Templates, seeder: Seeder, image: Image, box: Box, swatches: Sequence[Swatch]
     ) -> None:
         self._deck, self._seeder, self._image, self._given = deck, seeder, image, list(swatches)
         left, top, width, height = self._box = box
         self._pyramid = Pyramid(image[top : top + height, left : left + width])
         self._groups: list[Group] = []
         self._matches: list[Match] = []
-        self._centres: Array = np.empty((0, 2))
+        self._taken, self._barren = _Spots(), _Spots()
 
     def run(self, sides: Sequence[float]) -> list[Group]:
         """Look for cards of these sizes, in this order."""
-        if self._find_first(sides, QUICK) or self._find_first(sides, THOROUGH):
+        crowded = [side for side in sides if self._pyramid.places(side) > QUICK.rarest]
+        if self._find_first(sides, QUICK) or self._find_first(crowded, THOROUGH):
             while self._find_strays():
                 pass
-        unknown: list[Match] = []
+        admitted = _Spots()
         for group in self._groups:
-            self._settle(group, unknown)
+            self._read_again(group)
+            self._admit_doubtful(group, admitted)
         return self._groups
 
-    def _seeds(self, side: float, places: int) -> list[Seed]:
+    def _seeds(self, side: float, effort: Effort) -> list[Seed]:
         to_box, from_box = similarity(-self._box[0], -self._box[1]), similarity(*self._box[:2])
         seeds = self._seeder.seeds(
-            self._pyramid, side, [to_box @ each.pose for each in self._matches], places
+            self._pyramid, side, [to_box @ each.pose for each in self._matches], effort
         )
         return [Seed(each.score, from_box @ each.pose) for each in seeds if each.score > PROMISING]
 
-    def _find_first(self, sides: Sequence[float], places: int) -> bool:
+    def _find_first(self, sides: Sequence[float], effort: Effort) -> bool:
         seeds: list[Seed] = []
         for side in sides:
-            if places == THOROUGH and self._pyramid.places(side) <= QUICK:
-                continue
-            fresh = sorted(self._seeds(side, places), key=lambda seed: -seed.score)
-            if self._plant_best([each for each in fresh[:2] if each.score > CONVINCING]):
-                return True
+            fresh = _best_first(self._seeds(side, effort))
+            if fresh and fresh[0].score > LIKELY:
+                match = self._read_seed(fresh[0])
+                if match and match.sure and self._plant(match, Group.is_beyond_doubt):
+                    return True
             seeds += fresh
-        return self._plant_best(sorted(seeds, key=lambda seed: -seed.score)[:FIRST_SEEDS])
+        matches = [match for seed in _best_first(seeds)[:FIRST_SEEDS] if (match := self._read_seed(seed))]
+        return any(
+            self._plant(match, Group.is_plausible)
+            for match in sorted(matches, key=lambda each: -each.fit.score)
+        )
 
-    def _plant_best(self, seeds: Sequence[Seed]) -> bool:
-        matches = [match for seed in seeds if (match := self._read_seed(seed))]
-        for match in sorted(matches, key=lambda each: -each.fit.score):
-            group = self._grow(match)
-            proven = any(each.named and each.fit.score >= LONE_SCORE for each in group.cards.values())
-            if proven or len({each.guesses[0].card for each in group.cards.values()}) >= CROWD:
-                self._groups.append(group)
-                return True
-            self._matches, self._centres = [], self._centres[:0]
-        return False
+    def _plant(self, match: Match, proves: Callable[[Group], bool]) -> bool:
+        """Grow the first group from this card, and keep it if it proves itself."""
+        group = self._grow(match)
+        if proves(group):
+            self._groups.append(group)
+        else:
+            self._matches, self._taken = [], _Spots()
+        return bool(self._groups)
 
     def _find_strays(self) -> bool:
         before = len(self._groups)
         sides = [side_of(each.pose) for each in self._matches]
         smallest, largest = min(sides), max(sides)
         count = int(np.log(largest / smallest) / np.log(SIZE_RANGE)) + 1
-        seeds = [
-            seed
-            for side in np.geomspace(smallest, largest, 2 * count + 1)[1::2]
-            for seed in self._seeds(side, THOROUGH)
-        ]
-        for seed in sorted(seeds, key=lambda each: -each.score):
+        middles = np.geomspace(smallest, largest, 2 * count + 1)[1::2]
+        for seed in _best_first([seed for side in middles for seed in self._seeds(side, WIDE)]):
             in_range = smallest / SIZE_RANGE < side_of(seed.pose) < largest * SIZE_RANGE
-            if not in_range or self._taken(seed.pose):
-                continue
-            if doubt.strangeness(seed.score, self._lighting(seed.pose)) > 2 * doubt.STRANGENESS[0]:
+            if not in_range or not self._is_worth_reading(seed):
                 continue
             match = self._read_seed(seed)
-            if match and match.named and not self._taken(match.pose):
+            if match and match.named and not self._taken.near(match.pose):
                 self._groups.append(self._grow(match))
+            else:
+                self._barren.add(seed.pose)
         return len(self._groups) > before
 
+    def _is_worth_reading(self, seed: Seed) -> bool:
+        if self._taken.near(seed.pose) or self._barren.near(seed.pose, SAME_SEED):
+            return False
+        # A seed knows nothing of the light, so it may leave twice as much unexplained as a reading.
+        return doubt.strangeness(seed.score, self._lighting(seed.pose)) < 2 * doubt.STRANGENESS[0]
+
     def _read_seed(self, seed: Seed) -> Match | None:
-        match = Patch(self._deck, self._image, seed.pose).read(self._lighting(seed.pose), ANYWHERE)
-        if match and match.fit.score > PROMISING and match.confidence < 0.99:
+        lighting = self._lighting(seed.pose)
+        match = Patch(self._deck, self._image, seed.pose).read(lighting, ANYWHERE)
+        if match and doubt.is_card(match.fit) and match.fit.score < CONVINCING:
             # The seed may have fitted another card's shape, so start afresh from the better pose.
-            match = Patch(self._deck, self._image, match.pose).read(self._lighting(seed.pose), ANYWHERE)
-        return match if match and doubt.is_card(match.fit) and match.fit.score >= SEED_SCORE else None
+            match = Patch(self._deck, self._image, match.pose).read(lighting, ANYWHERE)
+        if match is None or not doubt.is_card(match.fit) or self._is_back(match):
+            return None
+        return match if match.fit.score >= FERTILE and side_of(match.pose) >= SMALLEST_CARD else None
+
+    def _is_back(self, match: Match) -> bool:
+        return self._deck.references[match.guesses[0].card].ignored
 
     def _lighting(self, pose: Pose) -> Lighting:
-        distances = ((self._centres - centre_of(pose)) ** 2).sum(axis=1)
-        return Lighting(
-            [self._matches[k].swatch for k in np.argsort(distances)[:NEIGHBOURS]] or self._given,
-            self._centres,
-        )
+        distances = ((self._taken.centres - centre_of(pose)) ** 2).sum(axis=1)
+        nearest = [self._matches[index].swatch for index in np.argsort(distances)[:NEIGHBOURS]]
+        return Lighting(nearest or self._given, self._taken.centres)
 
-    def _taken(self, pose: Pose) -> bool:
-        return _overlaps(pose, self._centres)
-
-    def _read(self, pose: Pose) -> Match | None:
+    def _read_if_free(self, pose: Pose) -> Match | None:
         (x, y), (left, top, width, height) = centre_of(pose), self._box
-        if not (left <= x < left + width and top <= y < top + height) or self._taken(pose):
+        if not (left <= x < left + width and top <= y < top + height) or self._taken.near(pose):
             return None
         return Patch(self._deck, self._image, pose).read(self._lighting(pose))
 
     def _keep(self, group: Group, cell: Cell, match: Match) -> None:
         group.cards[cell] = match
         group.lattice.add(cell, match.pose)
-        group.frontier.fill(cell)
+        if not self._is_back(match):  # no board grows from a draw pile
+            group.frontier.fill(cell)
         self._matches.append(match)
-        self._centres = np.vstack([self._centres, centre_of(match.pose)])
+        self._taken.add(match.pose)
 
     def _grow(self, seed: Match) -> Group:
         """Read outward from a card, always at the cell whose place the cards so far fix best."""
         group = Group()
         self._keep(group, (0, 0), seed)
         while (cell := group.frontier.next()) is not None:
-            match = self._read(group.lattice.expected(cell))
+            match = self._read_if_free(group.lattice.expected(cell))
             if match and match.named and doubt.is_card(match.fit):
                 self._keep(group, cell, match)
             elif match:
                 group.frontier.doubt(cell)
         return group
 
-    def _settle(self, group: Group, unknown: list[Match]) -> None:
-        """Read the doubtful cards again, now that all their neighbours can show the place and the light."""
-        for cell, match in list(group.cards.items()):
-            if match.confidence < doubt.SURE and len(self._matches) > 1:
+    def _read_again(self, group: Group) -> None:
+        """Give unsure cards a second reading, now that all their neighbours show the place and the light."""
+        for cell, match in group.cards.items():
+            if not match.sure and len(self._matches) > 1:
                 again = Patch(self._deck, self._image, group.lattice.expected(cell)).read(
                     self._lighting(match.pose)
                 )
                 if again and again.fit.score > match.fit.score - 0.02:
                     group.cards[cell] = again
+
+    def _admit_doubtful(self, group: Group, admitted: _Spots) -> None:
+        """Last of all, since a stray found since may be what lay half in such a cell."""
         for cell in sorted(group.frontier.doubtful):
-            found = self._read(group.lattice.expected(cell))
-            if found and not _overlaps(
-                found.pose, np.reshape([centre_of(each.pose) for each in unknown], (-1, 2))
-            ):
-                group.cards[cell] = found
-                unknown.append(found)
+            match = self._read_if_free(group.lattice.expected(cell))
+            if match and not admitted.near(match.pose):
+                group.cards[cell] = match
+                admitted.add(match.pose)
 
 
-def _overlaps(pose: Pose, centres: Array) -> bool:
-    return bool((np.abs(project(np.linalg.inv(pose), centres)).max(axis=1) < OVERLAP).any())
+def _best_first(seeds: Sequence[Seed]) -> list[Seed]:
+    return sorted(seeds, key=lambda seed: -seed.score)

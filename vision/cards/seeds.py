@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.cards.features import features_of, mean_colour, unit
+from vision.cards.features import features_everywhere, unit
 from vision.cards.poses import SQUARE, Array, Pose, project, similarity
 from vision.cards.reading import ANYWHERE
 from vision.cards.templates import FINE, MIDDLE, Templates
@@ -24,13 +24,26 @@ BRIGHTNESS_WEIGHT = 0.7  # against colour, which shadows leave alone
 COMPONENTS = 40  # of the discs' principal components; the rest is mostly noise
 ARCHETYPES = 192  # discs that stand for all the others in the first comparison
 FAINTEST = 0.35  # of the faintest card's contrast: anything flatter is bare table
-# How many positions survive each stage.
-QUICK, THOROUGH = 6_000, 80_000
-LIKEST, PEAKS = 600, 20
+BOLDEST = 1.2  # of the contrast of the deck's bolder cards: beyond it, a spot is likelier a patterned cloth
 BATCH = 512  # discs at a time, which fit a small processor's cache
 
 _X, _Y = (each.ravel() - (DISC - 1) / 2 for each in np.meshgrid(np.arange(DISC), np.arange(DISC)))
 _INSIDE = np.hypot(_X, _Y) < DISC / 2 + 0.35
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many positions survive each stage."""
+
+    rarest: int  # by colour; these are compared with the archetypes
+    likest: int  # these with every card at every angle
+    peaks: int  # these are aligned
+    cards: int  # and so are this many cards, each at its own best position
+
+
+QUICK = Effort(6_000, 600, 16, 12)  # for each size in turn, when any one card will do
+WIDE = Effort(80_000, 1_000, 24, 12)  # at the known size, for every card left
+THOROUGH = Effort(80_000, 3_000, 50, 40)  # before saying that there are no cards
 
 
 @dataclass(frozen=True)
@@ -62,11 +75,15 @@ class Pyramid:
 class Seeder:
     def __init__(self, deck: Templates) -> None:
         self._deck = deck
-        self._cards = np.unique(deck.cards)
+        # A draw pile says nothing of where the board is.
+        faces = [card for card in np.unique(deck.cards) if not deck.references[card].ignored]
+        self._cards = np.array(faces or [0])
         self._weights, trends = _weights_and_trends()
         discs = np.concatenate([_turned_discs(deck.features[card]) for card in self._cards]) * self._weights
         discs -= discs @ trends @ trends.T
-        self._faintest = FAINTEST * float(np.linalg.norm(discs, axis=1).min()) / DISC
+        contrasts = np.linalg.norm(discs, axis=1)
+        self._faintest = FAINTEST * float(contrasts.min()) / DISC
+        self._boldest = BOLDEST * float(np.percentile(contrasts, 90)) + 1e-3
         discs = unit(discs)
         basis = np.linalg.eigh(discs.T @ discs)[1][:, -COMPONENTS:]
         basis -= trends @ (trends.T @ basis)  # a tiny deck has fewer components than are asked for
@@ -74,7 +91,7 @@ class Seeder:
         self._discs = discs @ basis
         self._archetypes = _spread_out(self._discs)
 
-    def seeds(self, pyramid: Pyramid, side: float, known: Sequence[Pose], most: int) -> list[Seed]:
+    def seeds(self, pyramid: Pyramid, side: float, known: Sequence[Pose], effort: Effort) -> list[Seed]:
         """The best places for a card within about 15% of `side` pixels, away from the known cards."""
         width, height = round(pyramid.width * PER_SIDE / side), round(pyramid.height * PER_SIDE / side)
         if min(width, height) < DISC:
@@ -82,15 +99,15 @@ class Seeder:
         picture = pyramid.at(2 * width, 2 * height)
         wide, tall = pyramid.width / (2 * width), pyramid.height / (2 * height)
         to_picture = np.array([(wide, 0, (wide - 1) / 2), (0, tall, (tall - 1) / 2), (0, 0, 1)])
-        middle = features_of(picture, mean_colour(picture))
+        middle = features_everywhere(picture, MIDDLE)
         level = cv2.GaussianBlur(
             cv2.resize(middle, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.55
         )
         from_picture = np.linalg.inv(to_picture @ similarity(DISC - 0.5, DISC - 0.5, 2))
-        down, across = self._busy_places(level, [from_picture @ pose for pose in known], most)
+        down, across = self._busy_places(level, [from_picture @ pose for pose in known], effort.rarest)
         if not len(down):
             return []
-        cards, warps = self._peaks(level, down, across)
+        cards, warps = self._peaks(level, down, across, effort)
         middle = cv2.GaussianBlur(middle, (3, 3), 0.5)
         warps = self._deck.middle.align(middle, cards, warps, warps, ANYWHERE, steps=4)
         scores = self._deck.middle.scores(middle, cards, warps)
@@ -116,18 +133,20 @@ class Seeder:
         projected = windows @ self._projection
         trends = projected[:, COMPONENTS:]
         energy = np.square(windows, out=windows) @ self._weights**2 - np.einsum("ij,ij->i", trends, trends)
-        discs: Array = projected[:, :COMPONENTS] / np.sqrt(np.maximum(energy, 1e-3))[:, None]
+        contrast = np.sqrt(np.maximum(energy, 1e-3))
+        handicap = np.maximum(contrast / self._boldest, 1) ** 0.5
+        discs: Array = projected[:, :COMPONENTS] / (contrast * handicap)[:, None]
         return discs
 
-    def _peaks(self, level: Array, down: Array, across: Array) -> tuple[Array, Array]:
+    def _peaks(self, level: Array, down: Array, across: Array, effort: Effort) -> tuple[Array, Array]:
         """The best card at each of the best places, and its warp into a picture twice the level's size."""
-        if len(down) > LIKEST:
+        if len(down) > effort.likest:
             batches = (np.s_[start : start + BATCH] for start in range(0, len(down), BATCH))
             likeness = [
                 (self._archetypes @ self._discs_at(level, down[each], across[each]).T).max(axis=0)
                 for each in batches
             ]
-            likest = _largest(np.concatenate(likeness), LIKEST)
+            likest = _largest(np.concatenate(likeness), effort.likest)
             down, across = down[likest], across[likest]
         discs = self._discs_at(level, down, across)
         table = discs @ self._discs.T
@@ -136,8 +155,14 @@ class Seeder:
         heat = np.full(level.shape[:2], -1, np.float32)
         heat[down, across] = scores
         peaks = np.flatnonzero(scores >= cv2.dilate(heat, np.ones((5, 5), np.uint8))[down, across])
-        peaks = peaks[_largest(scores[peaks], PEAKS)]
-        cards, angles = np.divmod(best[peaks], ANGLES)
+        peaks = peaks[_largest(scores[peaks], effort.peaks)]
+        rows = best[peaks]
+        # The best card at this resolution may be the wrong one, so others get their best place too.
+        by_card = table.max(axis=0).reshape(-1, ANGLES)
+        others = _largest(by_card.max(axis=1), effort.cards)
+        others = others * ANGLES + by_card[others].argmax(axis=1)
+        peaks, rows = np.unique([[*peaks, *table[:, others].argmax(axis=0)], [*rows, *others]], axis=1)
+        cards, angles = np.divmod(rows, ANGLES)
         warps = [
             similarity(2 * x + DISC - 0.5, 2 * y + DISC - 0.5, MIDDLE, angle * 2 * np.pi / ANGLES)
             for x, y, angle in zip(across[peaks], down[peaks], angles, strict=True)
@@ -151,7 +176,11 @@ def _largest(values: Array, count: int) -> Array:
 
 def _rarity(level: Array) -> Array:
     """How unusual each pixel's colour is in this picture."""
-    bins = ((level + np.float32(1)) * np.array([5, 8, 8], np.float32)).clip(0, 15).astype(np.int16)
+    bins = (
+        ((level + np.array([-2, 1, 1], np.float32)) * np.array([4, 8, 8], np.float32))
+        .clip(0, 15)
+        .astype(np.int16)
+    )
     colours = bins[..., 0] * 256 + bins[..., 1] * 16 + bins[..., 2]
     rarity: Array = -np.log(np.bincount(colours.ravel()) + 1, dtype=np.float32)[colours]
     return rarity

@@ -16,13 +16,15 @@ UNLIKE_THE_TABLE = (
 )
 WEIGHTS = np.array([0.6, 1, 1]) ** 2 / 3  # shade changes brightness, so colour counts for more
 SURROUNDINGS = 7  # cells across the square that shows what the table looks like
+STANDING_OUT = 1.6
 ODD_CELLS = 3  # so many of them may be cards not yet read
 
 
 def looks_like_a_card(deck: Templates, image: Image, pose: Pose, look: Array, lighting: Lighting) -> bool:
     if not lighting.known:
         return False
-    from_deck, from_paper = _distances(look, lighting.looks(deck.looks)).min(axis=1)
+    cards = lighting.looks(deck.looks)
+    from_deck, from_paper = _distances(look, cards).min(axis=1)
     if from_deck > LIKE_THE_DECK and from_paper > LIKE_ITS_PAPER:
         return False
     table = _looks_around(image, pose, lighting.cards)
@@ -31,8 +33,11 @@ def looks_like_a_card(deck: Templates, image: Image, pose: Pose, look: Array, li
     from_table, from_ground = np.sort(_distances(look, table))[:, ODD_CELLS]
     if from_paper < min(LIKE_ITS_PAPER, from_ground - UNLIKE_THE_TABLE):
         return True
-    # A flowered cloth can have all the deck's colours, but its ground is not the cards' paper.
-    return bool(from_deck < min(LIKE_THE_DECK, from_table) and from_paper < from_ground)
+    if from_deck > min(LIKE_THE_DECK, from_table) or from_paper > from_ground:
+        return False
+    # A flowered cloth has the deck's colours here and there, so the cell must stand out from it.
+    rivals = np.sort([_distances(each, cards)[0].min() for each in table])
+    return bool(from_deck * STANDING_OUT < rivals[ODD_CELLS])
 
 
 def _looks_around(image: Image, pose: Pose, cards: Array) -> Array:
