@@ -83,11 +83,17 @@ class Access:
 
     def let_in(self, identity: str, role: Role) -> None:
         """An owner who scans the table's code stays an owner."""
-        known = self._guests.devices.get(identity, Device(identity))
-        self._keep(replace(known, owner=known.owner or role == "owner"))
+        with self._lock:
+            known = self._guests.devices.get(identity, Device(identity))
+            changed = self._keep(replace(known, owner=known.owner or role == "owner"))
+        if changed:
+            self._save()
 
     def set_adult(self, device: Device, adult: bool) -> None:
-        self._keep(replace(device, adult=adult))
+        with self._lock:  # so that a device being revoked just now cannot write itself back in
+            changed = device.id in self._guests.devices and self._keep(replace(device, adult=adult))
+        if changed:
+            self._save()
 
     def revoke_all(self, but: Device) -> None:
         """Both links change too, or whoever kept one would walk back in."""
@@ -122,15 +128,13 @@ class Access:
     def _still_waiting(self) -> dict[str, float]:
         return {identity: end for identity, end in self._waiting.items() if end > self.clock()}
 
-    def _keep(self, device: Device) -> None:
-        with self._lock:
-            devices = self._guests.devices
-            if devices.get(device.id) == device:
-                return
-            devices[device.id] = device
-            if len(devices) > MAX_DEVICES:
-                del devices[min(devices.values(), key=lambda old: (old is device, old.owner)).id]
-        self._save()
+    def _keep(self, device: Device) -> bool:
+        """Returns whether that changed anything. A full list forgets the player who was seen longest ago."""
+        devices = self._guests.devices
+        before, devices[device.id] = devices.get(device.id), device
+        if len(devices) > MAX_DEVICES:
+            del devices[min(devices.values(), key=lambda old: (old is device, old.owner)).id]
+        return before != device
 
     def _save(self) -> None:
         # A slow card must not hold up `find`, which every request calls.

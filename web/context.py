@@ -65,7 +65,7 @@ def on_the_box() -> bool:
 
 def current_device() -> Device:
     device = current_venue().access.find(current_token())
-    if device is None and not on_the_box():
+    if device is None and (current_token() or not on_the_box()):
         abort(401, "This device has not joined the table. Scan the table's QR code.")
     return device or THE_BOX
 

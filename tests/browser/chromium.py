@@ -58,8 +58,21 @@ class Room:
             context.close()
 
 
+def shows(page, text, within="main"):
+    page.locator(within).get_by_text(text).first.wait_for()
+
+
 def tap(page, name, role="button", exact=True):
     page.get_by_role(role, name=name, exact=exact).click()
+
+
+def catch_up(page, party):
+    """Wait until the page shows the table as it now is, since a tap made any sooner is rightly stale."""
+    script = """async (version) => {
+        const { link } = await import("/static/js/link.js");
+        while (!(link.view?.version >= version)) await new Promise((resume) => setTimeout(resume, 10));
+    }"""
+    page.evaluate(script, party.view["version"])
 
 
 def visit(page, screen):

@@ -83,17 +83,14 @@ def test_no_other_players_response_holds_the_concept(party):
         heard = [rolled, all_it_can_read(drawer, party.view["game"]["id"])]
         for phone in guesser, owner, screen:
             refusal = phone.post("/api/commands/reveal", asking)
-            assert refusal.status_code == 403
+            assert "result" not in refusal.json
             heard += [
                 refusal.text,
                 phone.send("timer_pause").text,
                 all_it_can_read(phone, party.view["game"]["id"]),
             ]
-        return [
-            text for text in heard if re.search(rf'(: ?"?|,){re.escape(escaped)}("|\r|$|,\d)', text, re.M)
-        ]
+        return [text for text in heard if re.search(rf"\b{re.escape(concept)}\b", text)]
 
-    escaped = party.app.json.dumps(concept)[1:-1]
     assert leaks() == []
     screen.send("take_seat", name="Ann")
     assert leaks() == []

@@ -84,7 +84,7 @@ def follow_link(key: str) -> BaseResponse:
 def join() -> dict[str, Any]:
     """With no key: keep a device that is in, and let in one that is on the box."""
     key = json_body().get("key")
-    if key is None:
+    if key is None and not on_the_box():
         current_device()
     role = "player" if key is None else _role_for(str(key))
     current_venue().access.let_in(_identity(), role)

@@ -25,7 +25,7 @@ export async function request(method, path, body, { patience, signal, as = "json
     return response.status === 204 ? null : await response[as]();
   } catch (error) {
     if (error instanceof ApiError) throw error;
-    throw new ApiError({ code: "offline", message: "The table can’t be reached. Check your Wi-Fi." });
+    throw new ApiError({ code: "offline", message: "The table can't be reached. Check your Wi-Fi." });
   } finally {
     clearTimeout(timeout);
   }

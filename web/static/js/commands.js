@@ -18,8 +18,9 @@ const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 async function deliver(name, body) {
   for (let tried = 1; ; tried++) {
     try {
+      const askedWith = link.view;
       const { result, view } = await post(`/api/commands/${name}`, body, { patience: PATIENCE_MS });
-      accept(view);
+      accept(view, askedWith);
       return result;
     } catch (error) {
       if (error.code === "offline" && tried < TRIES) await sleep(300);

@@ -8,8 +8,11 @@ const SILENCE_MS = 8000;
 const RETRY_MS = [100, 500, 1000, 2000];
 const SYNC_EVERY_MS = 20_000;
 
-/** `state` is "joining", "live", "lost" or "outside" (not let in). `slow` while the box has no room to wait. */
-export const link = { view: null, state: "joining", slow: false };
+/**
+ * `state` is "joining", "live", "lost" or "outside" (not let in). `slow` while the box has no room for this page
+ * to wait. `arrivals` counts each time the link comes up, after which anything else fetched may be out of date.
+ */
+export const link = { view: null, state: "joining", slow: false, arrivals: 0 };
 
 const listeners = new Set();
 // Tabs of one browser share few connections, so those that may wait nudge those that may not.
@@ -23,11 +26,14 @@ export function onView(listener) {
   listeners.add(listener);
 }
 
-/** Answers can overtake each other. Only after a break can an older clock be a restarted box. */
-export function accept(view) {
+/** `askedWith` is the view that was showing when this one was asked for: answers can overtake each other. */
+export function accept(view, askedWith) {
   const before = link.view;
-  if (link.state === "live" && view.now < before.now) return;
-  if (link.state !== "live") syncClock();
+  if (before && before !== askedWith && view.now < before.now) return;
+  if (link.state !== "live" || view.now < before.now) {
+    link.arrivals++;
+    syncClock();
+  }
   Object.assign(link, { view, state: "live" });
   hearTime(view.now);
   for (const listener of listeners) listener(view, before);
@@ -50,13 +56,14 @@ function pause(ms, signal) {
 async function listen(signal, fresh) {
   if (!joined) await post("/api/join", {}, { signal });
   joined = true;
-  const version = link.view?.version;
+  const askedWith = link.view;
+  const version = askedWith?.version;
   const view = await get(fresh ? "/api/view" : `/api/view?after=${version}`, {
     signal,
     patience: SILENCE_MS,
   });
   if (!fresh) link.slow = Boolean(view.poll_in);
-  accept(view);
+  accept(view, askedWith);
   if (view.version !== version && !fresh && !link.slow) otherTabs?.postMessage(view.version);
   if (view.timer.state === "running" && performance.now() - synced > SYNC_EVERY_MS) {
     synced = performance.now();
@@ -67,9 +74,10 @@ async function listen(signal, fresh) {
 
 function lose(error) {
   if (error.code === "not-joined") {
+    // After a revoke, a browser on the box itself gets straight back in.
+    Object.assign(link, { view: null, state: joined ? "joining" : "outside" });
     joined = false;
-    Object.assign(link, { view: null, state: "outside" });
-  } else if (link.state !== "outside") link.state = "lost";
+  } else link.state = "lost";
   redraw();
 }
 

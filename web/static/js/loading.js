@@ -1,5 +1,6 @@
 // Something fetched for a screen: a placeholder while it comes, and a way to try again if it does not.
 import { h } from "./dom.js";
+import { link } from "./link.js";
 import { button, emptyState } from "./parts/controls.js";
 import { redraw } from "./redraw.js";
 
@@ -9,6 +10,7 @@ export class Loading {
   #fetch;
   #key;
   #asked = 0;
+  #arrivals;
 
   constructor(fetch) {
     this.#fetch = fetch;
@@ -24,12 +26,13 @@ export class Loading {
     redraw();
   }
 
-  /** The value, or null until it is here. It is fetched afresh whenever `key` differs from the last. */
+  /** The value, or null until it is here. It is fetched afresh whenever `key` differs, or a lost link heals. */
   for(key) {
     if (key !== this.#key || !this.#asked) {
       [this.#key, this.value, this.#error] = [key, null, null];
       this.reload();
-    }
+    } else if (this.#error && this.#arrivals !== link.arrivals) this.reload();
+    this.#arrivals = link.arrivals;
     return this.value;
   }
 
@@ -37,6 +40,6 @@ export class Loading {
     if (this.for(key)) return content(this.value);
     if (!this.#error) return h("p.loading", { role: "status" }, "Loading…");
     const retry = button("Try again", () => this.reload());
-    return emptyState("alert", "That didn’t load", this.#error.message, retry);
+    return emptyState("alert", "That didn't load", this.#error.message, retry);
   }
 }

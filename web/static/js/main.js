@@ -24,7 +24,7 @@ function currentScreen() {
   if (route.failed) {
     const reload = button("Try again", () => location.reload(), { kind: "primary" });
     return front(() =>
-      emptyState("alert", "This screen didn’t load", "The connection may have dropped.", reload),
+      emptyState("alert", "This screen didn't load", "The connection may have dropped.", reload),
     );
   }
   if (route.screen.owner && !link.view.you.owner) return { title: route.screen.title, draw: ownerDoor };

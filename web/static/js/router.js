@@ -28,7 +28,7 @@ export async function openRoute() {
     name,
     visit,
     failed: !module,
-    screen: module?.default(...parts.map(decodeURIComponent)),
+    screen: module?.default(...parts),
   });
   redraw();
 }

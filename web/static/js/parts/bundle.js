@@ -8,10 +8,10 @@ const PATIENCE_MS = 60_000;
 
 export async function saveBundle() {
   const text =
-    "This downloads the camera’s recent pictures, to attach to a bug report. They show whatever was in view. Nothing is sent anywhere.";
+    "This downloads the camera's recent pictures, to attach to a bug report. They show whatever was in view. Nothing is sent anywhere.";
   if (!(await confirm("This was wrong", text, "Save pictures"))) return;
   const bundle = await attempt(() => post("/api/camera/bundle", {}, { as: "blob", patience: PATIENCE_MS }));
   if (!bundle) return;
   save(bundle, "this-was-wrong.zip");
-  toast("Saved to this device’s downloads.", "good");
+  toast("Saved to this device's downloads.", "good");
 }

@@ -78,6 +78,6 @@ function misreadOf(faces) {
 /** A tap settles a throw that the camera was unsure of, or misread. */
 export function dieDoubt({ unsure, source, faces }) {
   if (unsure)
-    return [note("warn", "The camera isn’t sure of that throw. Tap what it shows."), facePicker(setFace)];
+    return [note("warn", "The camera isn't sure of that throw. Tap what it shows."), facePicker(setFace)];
   return (faces.length > 1 || (source === "camera" && faces.length === 1)) && misreadOf(faces);
 }

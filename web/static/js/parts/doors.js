@@ -79,7 +79,7 @@ export function tableDoor() {
     ),
     h(
       ".card.stack",
-      lineForm("Or type the table’s code", "Join", joinWith, {
+      lineForm("Or type the table's code", "Join", joinWith, {
         placeholder: "abcd-efgh",
         autocapitalize: "none",
         spellcheck: "false",
@@ -97,10 +97,10 @@ export function ownerDoor() {
     h(
       ".hero",
       referee("unsure"),
-      h("h2", "This part is the owner’s"),
+      h("h2", "This part is the owner's"),
       h(
         "p.muted",
-        "Open the owner’s link, which is printed when the companion starts, or prove it with the box’s buttons.",
+        "Open the owner's link, which is printed when the companion starts, or prove it with the box's buttons.",
       ),
     ),
     problem(ownerProblem),

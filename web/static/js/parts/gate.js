@@ -13,7 +13,7 @@ export function adultGate() {
     h("span.age", { "aria-hidden": true }, "18+"),
     h("h2", "Grown-ups only"),
     h("p.muted", "This game has rude words and cheeky cartoons. They stay off this device until you say so."),
-    button("I’m 18 or over", () => setAdult(true), { kind: "primary big" }),
+    button("I'm 18 or over", () => setAdult(true), { kind: "primary big" }),
     linkButton("Not for me", "#/home", { kind: "quiet" }),
   );
 }

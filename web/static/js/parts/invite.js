@@ -15,7 +15,7 @@ let checked = 0;
 export function inviteCard() {
   if (invite.value && performance.now() - checked > RECHECK_MS) invite.reload();
   if (!invite.value || performance.now() - checked > RECHECK_MS) checked = performance.now();
-  return invite.draw(link.state, ({ address, table, code }) =>
+  return invite.draw(link.arrivals, ({ address, table, code }) =>
     h(
       ".invite",
       h("img", {

@@ -31,7 +31,7 @@ export function openMenu() {
       listItem("qr", "Invite", null, openInvite),
       place("screen", "Big screen", "For a TV or tablet that everyone can see", "#/screen"),
       place("history", "History", null, "#/history"),
-      place("chip", "The box’s lights and buttons", null, "#/panel"),
+      place("chip", "The box's lights and buttons", null, "#/panel"),
       place("settings", "Settings", you.owner ? null : "For the owner", "#/settings"),
     ),
     h("h3.eyebrow", "On this device"),

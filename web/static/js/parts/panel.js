@@ -26,7 +26,7 @@ export function lamps(panel) {
       h("span.lamp-label", label),
       h("span.unseen", panel[name] ? " on" : " off"),
     );
-  return h("ul.lamps", { "aria-label": "The box’s lights" }, LAMPS.map(lamp));
+  return h("ul.lamps", { "aria-label": "The box's lights" }, LAMPS.map(lamp));
 }
 
 export function wholePanel(panel) {

@@ -29,7 +29,7 @@ function seatItems({ name, seated }, you) {
   return [
     listItem(
       "people",
-      `I’m ${name}`,
+      `I'm ${name}`,
       hint,
       closing(() => takeSeat(name)),
     ),

@@ -64,5 +64,7 @@ onRedraw(() => {
   sheet.fresh = false;
 });
 
+// Escape and a phone's back button close it too.
+dialog.addEventListener("close", () => !dialog.open && !sheet?.fresh && closeSheet());
 dialog.addEventListener("cancel", closeSheet);
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());

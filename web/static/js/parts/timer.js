@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { button, iconButton } from "./controls.js";
 
 const HURRY_SECONDS = 10;
-const CAPTIONS = { idle: "ready", running: "to go", paused: "paused", done: "time’s up" };
+const CAPTIONS = { idle: "ready", running: "to go", paused: "paused", done: "time's up" };
 
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 

@@ -12,7 +12,6 @@ import { openTimerLength } from "./timer-length.js";
 
 const total = ({ faces }) =>
   faces.length > 1 && h("p.total", `Total ${faces.reduce((sum, face) => sum + face)}`);
-const panel = (title, ...content) => h("section.card.stack.tool-card", h("h2.eyebrow", title), content);
 
 function editScore(name) {
   const add = async (text) => (await act("sheet_score", { name, by: Number(text) })) && closeSheet();
@@ -33,7 +32,7 @@ function scoreSheet({ sheet }) {
       { key: name },
       avatar(name, place),
       h("strong.grow", name),
-      stepper(`${name}’s score`, score, (by) => act("sheet_score", { name, by })),
+      stepper(`${name}'s score`, score, (by) => act("sheet_score", { name, by })),
       iconButton("pencil", `More for ${name}`, () => editScore(name)),
     );
   const clear = () =>
@@ -50,21 +49,28 @@ export function toolsOnPhone(view) {
   return [
     h(
       ".columns",
-      panel(
-        "Die",
-        thrownDice(die.faces, die.roll),
+      h(
+        "section.spotlight",
+        { "aria-label": "Die and timer" },
+        h(
+          ".pair",
+          h(
+            "div",
+            thrownDice(die.faces, die.roll),
+            button("Roll", () => act("roll"), { kind: "primary small", icon: "die" }),
+            typeDieButton("Real die"),
+          ),
+          h(
+            "div",
+            timerDial(timer),
+            timerButtons(timer),
+            button("Length", openTimerLength, { kind: "quiet", icon: "pencil" }),
+          ),
+        ),
         total(die),
         dieDoubt(die),
-        button("Roll", () => act("roll"), { kind: "primary big", icon: "die" }),
-        typeDieButton("Tap in a real die"),
       ),
-      panel(
-        "Timer",
-        timerDial(timer),
-        timerButtons(timer),
-        button("Change the length", openTimerLength, { kind: "quiet", icon: "pencil" }),
-      ),
-      panel("Scores", scoreSheet(view)),
+      h("section.card.stack", h("h2", "Scores"), scoreSheet(view)),
     ),
     h(
       ".dock",
@@ -80,7 +86,10 @@ export function toolsOnScreen({ die, timer, sheet }) {
     h("li.score-line", avatar(name, place), h("strong.grow", name), h("b", score));
   return h(
     ".arena.shared",
-    h(".spotlight", h(".pair", h("div", thrownDice(die.faces, die.roll), total(die)), timerDial(timer))),
+    h(
+      ".spotlight",
+      h(".pair", h("div", thrownDice(die.faces, die.roll), total(die)), h("div", timerDial(timer))),
+    ),
     h(
       ".side",
       sheet.length > 0 && h("ul.card.plain", { "aria-label": "Scores" }, sheet.map(line)),

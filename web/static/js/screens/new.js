@@ -89,7 +89,7 @@ class Setup {
     };
     return h(
       "section.stack",
-      h("h2", "Who’s playing?", h("small", "In the order you sit, clockwise.")),
+      h("h2", "Who's playing?", h("small", "In the order you sit, clockwise.")),
       this.names.length > 0 &&
         h(
           "ol.list",
@@ -150,7 +150,7 @@ export default function open(key) {
       return emptyState(
         "cards",
         "No such game",
-        "It isn’t on this box’s shelf.",
+        "It isn't on this box's shelf.",
         linkButton("See the games", "#/home"),
       );
     if (game.adult && !view.you.adult) return adultGate();

@@ -13,9 +13,9 @@ function draw({ panel }) {
     wholePanel(panel),
     note(
       "info",
-      panel.mock ? "No real pins are connected, so this is the box." : "This mirrors the box’s real pins.",
+      panel.mock ? "No real pins are connected, so this is the box." : "This mirrors the box's real pins.",
     ),
-    h("h2.eyebrow", "With the box’s own buttons"),
+    h("h2.eyebrow", "With the box's own buttons"),
     h(
       "ul.list",
       ON_THE_BOX.map(([what, how]) => h("li.item", h("span.grow", h("strong", what), h("small", how)))),

@@ -36,7 +36,7 @@ async function shutDown() {
 async function showOwnerLink() {
   const invite = await attempt(loadInvite);
   if (!invite) return;
-  openSheet("The owner’s link", () => [
+  openSheet("The owner's link", () => [
     h("p", "Any device that opens this link becomes an owner, so keep it to yourself."),
     h("p.address", invite.owner),
     h("p.muted", `Devices let in so far: ${invite.devices}.`),
@@ -79,7 +79,7 @@ function draw({ settings }) {
     ),
     group(
       "The box",
-      listItem("key", "The owner’s link", "Make another device an owner", showOwnerLink),
+      listItem("key", "The owner's link", "Make another device an owner", showOwnerLink),
       listItem("people", "Revoke all devices", "Sign everyone else out", revoke),
       listItem("power", "Shut down", "Before you pull the plug", shutDown),
     ),

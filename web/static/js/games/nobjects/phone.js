@@ -21,7 +21,7 @@ function word({ game, you }) {
   return h(
     ".secret",
     h("p.secret-word", `Only ${game.next} may see the word`),
-    button(`I’m ${game.next}`, () => takeSeat(game.next), { kind: "primary" }),
+    button(`I'm ${game.next}`, () => takeSeat(game.next), { kind: "primary" }),
   );
 }
 
@@ -90,7 +90,7 @@ export const phone = () => (view) => {
     players(view),
     h(
       "section.spotlight",
-      { "aria-label": "This round" },
+      { class: game.level, "aria-label": "This round" },
       game.winners ? [podium(game), lastRound(game)] : round(view),
     ),
     h(".calls", questions(game.questions)),

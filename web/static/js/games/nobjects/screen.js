@@ -14,7 +14,7 @@ export const screen = () => (view) => {
     ".arena.shared",
     h(
       "section.spotlight",
-      { "aria-label": "This round" },
+      { class: game.level, "aria-label": "This round" },
       game.winners ? podium(game) : round(),
       lastRound(game),
     ),

@@ -54,7 +54,7 @@ export function secretCard(game, passed) {
         onblur: hide,
         onkeydown: onHoldKey(() => show(round)),
         onkeyup: onHoldKey(hide),
-        onclick: ({ detail }) => detail === 0 && glimpse(round),
+        onclick: ({ detail, pointerType }) => (detail === 0 || pointerType === "") && glimpse(round),
         oncontextmenu: (event) => event.preventDefault(),
       },
       icon("eye"),

@@ -2,6 +2,7 @@
 import { h } from "../../dom.js";
 import { thrownDice } from "../../parts/die.js";
 import { result } from "../../parts/game-controls.js";
+import { icon } from "../../parts/icons.js";
 import { avatar, playerStrip } from "../../parts/players.js";
 import { timerDial } from "../../parts/timer.js";
 import { capital } from "../../words.js";
@@ -15,6 +16,7 @@ const dots = (total, filled) =>
 function tally({ score }) {
   return h(
     "span.tally",
+    icon("star"),
     h("b", score),
     h("span.unseen", score === 1 ? " point" : " points"),
     h("span.dots", dots(WINNING_SCORE, score)),

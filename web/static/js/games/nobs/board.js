@@ -18,7 +18,8 @@ const position = ([column, row]) => ({ left: `${column * UNIT}px`, top: `${row *
 
 function contents({ card, state, edges }, deck) {
   if (!card) return edges?.map(symbol) ?? icon("plus");
-  return [deck.picture(card), TROUBLE[state] && h("span.flag", icon(TROUBLE[state].icon))];
+  const markedOnEdge = card.faults?.some((fault) => fault.side !== null && at(card.cell)(fault));
+  return [deck.picture(card), TROUBLE[state] && !markedOnEdge && h("span.flag", icon(TROUBLE[state].icon))];
 }
 
 function faultMark({ cell, side }) {
@@ -52,7 +53,7 @@ export class Board {
   draw(game, deck, extras = {}) {
     const entries = layOut(game, extras);
     const faults = [...(game.pending ?? []), game.verdict, extras].flatMap((source) => source?.faults ?? []);
-    this.#frame(entries);
+    this.#frame(entries, game.camera);
     const stop =
       entries.find(at(this.#focus ?? [])) ?? entries.find(({ state }) => state === "last") ?? entries[0];
     const viewport = this.#viewport;
@@ -84,7 +85,7 @@ export class Board {
     );
   }
 
-  #frame(entries) {
+  #frame(entries, underLamps) {
     const urgent = ["preview", "foul", "disputed", "unsure", "askew", "spot"];
     const find = (states) =>
       states.map((wanted) => entries.find(({ state }) => state === wanted)).find(Boolean);
@@ -95,7 +96,7 @@ export class Board {
       this.#viewport.mode = this.#restingMode;
     this.#action = news;
     const cells = entries.filter(({ state }) => state !== "free").map(({ cell }) => cell);
-    this.#viewport.frame(cells, (action ?? find(["last"]) ?? entries[0]).cell);
+    this.#viewport.frame(cells, (action ?? find(["last"]) ?? entries[0]).cell, underLamps);
   }
 
   #cell(entry, deck, tappable, isStop) {

@@ -38,8 +38,9 @@ export function layOut(
     const facing = beside(cell, side);
     put(facing, { state: "open", edges: [...(cells.get(keyOf(facing))?.edges ?? []), edge] });
   }
-  for (const spot of spots) put(spot.cell, { state: "spot", card: spot });
-  for (const card of board) put(card.cell, { state: card.last ? "last" : "laid", card });
+  for (const spot of [...spots].reverse()) put(spot.cell, { state: "spot", card: spot });
+  for (const card of board)
+    put(card.cell, { state: card.last && !pending.length && !preview ? "last" : "laid", card });
   for (const card of pending) put(card.cell, { state: card.state, card });
   for (const { cell, expected } of disputed) put(cell, { state: "disputed", card: expected });
   if (preview) put(preview.cell, { state: "preview", card: preview });

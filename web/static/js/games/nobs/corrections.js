@@ -74,7 +74,7 @@ export function nameCard(cell) {
 function pendingItems({ cell, state }) {
   return [
     state === "foul" && fix("people", "Let it stand", "The table votes to allow it", "accept_foul", { cell }),
-    fix("eye", "It isn’t a move", "Ignore whatever lies there", "ignore_card", { cell }),
+    fix("eye", "It isn't a move", "Ignore whatever lies there", "ignore_card", { cell }),
   ];
 }
 
@@ -86,7 +86,7 @@ function dispute({ seen }, deck) {
     ),
     h(
       ".row.fill",
-      button("I’ll put it back", closeSheet),
+      button("I'll put it back", closeSheet),
       button(
         "Take the table as it is",
         closing(() => act("take_table")),
@@ -108,7 +108,7 @@ export function openCard(cell) {
       disputed && dispute(disputed, deck),
       h(
         ".list",
-        listItem("pencil", card.id ? "It’s a different card" : "Say which card it is", null, () =>
+        listItem("pencil", card.id ? "It's a different card" : "Say which card it is", null, () =>
           nameCard(cell),
         ),
         card.id && listItem("turn", "It lies another way round", null, () => askWayRound(card.id, cell)),
@@ -121,8 +121,8 @@ export function openCard(cell) {
 export function playerCorrections({ name, hand, out }, game) {
   const resize = (by) => act("set_hand", { name, size: hand + by });
   return [
-    !out && game.next && game.next !== name && fix("play", `It’s ${name}’s turn`, null, "set_turn", { name }),
-    h(".item", h("strong.grow", "Cards in hand"), stepper(`${name}’s cards`, hand, resize, { least: 0 })),
+    !out && game.next && game.next !== name && fix("play", `It's ${name}'s turn`, null, "set_turn", { name }),
+    h(".item", h("strong.grow", "Cards in hand"), stepper(`${name}'s cards`, hand, resize, { least: 0 })),
   ];
 }
 
@@ -156,10 +156,10 @@ export function openCorrections(playByTap) {
       h(
         ".list",
         counting &&
-          fix("cards", "Someone forgot “Can’t play”", "Adds their draw before the last card", "missed_draw"),
+          fix("cards", "Someone forgot “Can't play”", "Adds their draw before the last card", "missed_draw"),
         counting && listItem("history", "…earlier than that", null, openEarlierDraw),
         undoItems(game),
-        game.camera && listItem("plus", "Tap in a card", "One that the camera can’t see", playByTap),
+        game.camera && listItem("plus", "Tap in a card", "One that the camera can't see", playByTap),
         game.disputed.length > 0 && fix("camera", "Take the table as it is", null, "take_table"),
         game.may_call_stalemate && listItem("pause", "Call a stalemate", null, callStalemate),
         game.camera &&

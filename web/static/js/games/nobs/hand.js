@@ -91,7 +91,7 @@ export class Hand {
         disabled: !chosen.size,
       });
     const intro =
-      "Pick your own cards for a hint, or challenge someone who says they can’t play. Only this phone sees the answer.";
+      "Pick your own cards for a hint, or challenge someone who says they can't play. Only this phone sees the answer.";
     openPicker("Does anything fit?", flip, { chosen, footer, intro });
   }
 

@@ -31,7 +31,7 @@ function mainButtons(game, hand) {
   };
   return h(
     ".row.fill",
-    game.next && button("Can’t play", pass, passing),
+    game.next && button("Can't play", pass, passing),
     !game.camera && button("Play a card", () => hand.pickCard(), { key: "play", kind: "primary big" }),
   );
 }

@@ -8,7 +8,7 @@ const RULES = [
     "Touching connectors share a colour, or one is wild. No connector may face a blank edge.",
   ],
   ["One nob at a time", "New balls go beside the board, and only once nothing is left open."],
-  ["Stuck?", "Pick up one and press Can’t play. If something fits, you have to lay it."],
+  ["Stuck?", "Pick up one and press Can't play. If something fits, you have to lay it."],
   [
     "Special cards",
     "Knotted skips a player, Looped reverses, the 8-Ball makes the others pick up, and the Asshole picks on one of them.",

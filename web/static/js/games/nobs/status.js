@@ -44,7 +44,7 @@ function call(game, refusal) {
       text: game.moves.length
         ? `${game.moves.at(-1).text}.`
         : game.camera
-          ? "I’m watching the table."
+          ? "I'm watching the table."
           : "Tap in each card as it is laid.",
     }
   );
@@ -97,7 +97,7 @@ function tasks(game) {
     game.near_edge &&
       note(
         "warn",
-        "The board is near the edge of the camera’s view. Slide the cards along, or raise the camera.",
+        "The board is near the edge of the camera's view. Slide the cards along, or raise the camera.",
       ),
   );
 }

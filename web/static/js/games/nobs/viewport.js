@@ -9,7 +9,7 @@ const MARGIN_CELLS = 0.5;
 // A young board is framed as if it were this many cells across, so that one card does not fill a television.
 const LEAST_SPAN = 3.5;
 // The strip along the bottom that buttons cover.
-const BUTTONS_PIXELS = 32;
+const BUTTONS_PIXELS = 28;
 const DRAG_PIXELS = 8;
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
@@ -52,20 +52,22 @@ export class Viewport {
     }
   }
 
-  frame(cells, action) {
+  /** `underLamps` when the strip along the top is covered too. */
+  frame(cells, action, underLamps) {
     if (this.mode === "manual" || !this.width) return;
     const spans = [0, 1].map((axis) => {
       const along = cells.map((cell) => cell[axis]);
       return [Math.min(...along) - 0.5 - MARGIN_CELLS, Math.max(...along) + 0.5 + MARGIN_CELLS];
     });
-    const room = [this.width, this.height - BUTTONS_PIXELS];
+    const above = underLamps ? BUTTONS_PIXELS : 0;
+    const room = [this.width, this.height - above - BUTTONS_PIXELS];
     const whole = Math.min(...spans.map(([from, to], axis) => room[axis] / Math.max(LEAST_SPAN, to - from)));
     const size = this.mode === "whole" ? whole : Math.max(whole, TAPPABLE);
     const [x, y] = spans.map(([from, to], axis) => {
       const half = room[axis] / size / 2;
       return to - from <= 2 * half + 1e-6 ? (from + to) / 2 : clamp(action[axis], from + half, to - half);
     });
-    this.camera = { x, y: y + BUTTONS_PIXELS / size / 2, size };
+    this.camera = { x, y: y + (BUTTONS_PIXELS - above) / size / 2, size };
   }
 
   /** For a layer in which a cell is `unit` pixels wide. */
