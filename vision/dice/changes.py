@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.dice.motion import CELL, NEIGHBOURS, TREMBLE, largest, ranges
+from vision.dice.motion import NEIGHBOURS, TREMBLE, largest, ranges
 from vision.dice.pyramid import Array
 from vision.sightings import Image
 
@@ -14,10 +14,13 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 _CHANGED = 22  # grey levels between a hand and the table
 _NEW_DETAIL = 9  # grey levels by which a cell changed more than its neighbours: one pip on a white table
 _EDGE = 14  # grey levels from cell to cell: a shadow's edge is softer
+_BOLD_EDGE = 40  # grey levels from cell to cell: well above noise
+_MANY_EDGES = 300  # cells: more than a few small dice have
+_STEADY = 0.1  # the share of its contrast by which an edge changes under a steady camera
 _LONGEST_DIE = 30  # cells
 _SOLID = 7  # of the nine cells in a block: a line fills six at most
 _ARM_AREAS = (0.004, 0.7)  # of the picture: from two fingertips; any more is a change of light
-_BUMPED = 0.02  # of the picture changed in detail: more than any handful of dice
+_BUMPED = 0.6  # of the rows, and of the columns, that have a change in them
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,34 @@ def compare(before: Image, now: Image) -> Changes:
 
 
 def _new_detail(old: Image, new: Image) -> Array:
-    allowance = cv2.convertScaleAbs(cv2.min(ranges(old), ranges(new)), alpha=TREMBLE, beta=_NEW_DETAIL)
+    shared_edges = cv2.min(ranges(old), ranges(new))
     difference = cv2.subtract(new, old, dtype=cv2.CV_16S)
-    detail = largest(cv2.convertScaleAbs(difference - cv2.blur(difference, (5, 5))) > allowance)
-    # When the camera sags, every long edge changes, but only to the colour of a cell beside it.
-    novel = largest(cv2.max(_outside(new, old), _outside(old, new)) > allowance)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(grow(detail, 1).astype(np.uint8))
-    detail &= novel | (stats[:, 2:4].max(1) <= _LONGEST_DIE).take(labels)
-    company = cv2.boxFilter(detail.astype(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
-    thicker_than_a_line: Array = detail & grow(company >= _SOLID, 2)
-    return thicker_than_a_line
+    difference = cv2.convertScaleAbs(difference - cv2.blur(difference, (5, 5)))
+    allowance = cv2.convertScaleAbs(shared_edges, alpha=TREMBLE, beta=_NEW_DETAIL)
+    detail = largest(difference > allowance)
+    edges = largest(shared_edges) > _BOLD_EDGE
+    if _has_shifted(largest(difference[edges]), largest(shared_edges[edges])):
+        # Every long edge has changed, but only to the colour of a cell beside it.
+        novel = largest(cv2.max(_outside(new, old), _outside(old, new)) > allowance)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(grow(detail, 1).astype(np.uint8))
+        return _solid(detail & (novel | (stats[:, 2:4].max(1) <= _LONGEST_DIE).take(labels)))
+    # A die that lands just where another lay changes only a few pips, so take in what surrounds them.
+    whole = _solid(detail)
+    altered = edges & (largest(difference) > _CHANGED) & ~grow(whole, 2)
+    return whole | grow(altered, _LONGEST_DIE // 4) & edges if altered.any() else whole
+
+
+def _has_shifted(differences: Array, edges: Array) -> bool:
+    """Whether the camera has sagged or trembled, going by the bold edges that both pictures have."""
+    return len(edges) > _MANY_EDGES and bool((differences > _STEADY * edges).mean() > 0.1)
+
+
+def _solid(mask: Array) -> Array:
+    """The parts of a mask that are thicker than a line."""
+    cells = mask.astype(np.uint8)
+    company = cv2.boxFilter(cells, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    solid: Array = mask & grow(company >= _SOLID, 2)
+    return solid
 
 
 def _outside(cells: Image, others: Image) -> Image:
@@ -105,9 +126,18 @@ def boxes_around(mask: Array, margin: int, shape: tuple[int, ...]) -> list[Box]:
 
 
 def bump(before: Image, now: Image, changes: Changes) -> complex:
-    """How far the whole picture has slid, in pixels."""
-    if changes.detail.mean() < _BUMPED or changes.arms.any():
+    """How many cells the whole picture has slid, if that explains most of the changes."""
+    # A lone die thrown elsewhere on a plain table also looks like a slide, but only a bump stirs every part.
+    if min(changes.detail.any(0).mean(), changes.detail.any(1).mean()) < _BUMPED:
         return 0
     old, new = (cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY).astype(np.float32) for cells in (before, now))
-    (x, y), strength = cv2.phaseCorrelate(old, new, cv2.createHanningWindow(old.shape[::-1], cv2.CV_32F))
-    return complex(x, y) * CELL if strength > 0.2 else 0
+    shift = complex(*cv2.phaseCorrelate(old, new, cv2.createHanningWindow(old.shape[::-1], cv2.CV_32F))[0])
+    if abs(shift) < 1 or _new_detail(slid(before, shift, now), now).mean() > changes.detail.mean() / 2:
+        return 0
+    return shift
+
+
+def slid(picture: Image, shift: complex, behind: Image) -> Image:
+    """A picture moved over another, which shows at the edges."""
+    move = np.array([[1, 0, shift.real], [0, 1, shift.imag]])
+    return cv2.warpAffine(picture, move, picture.shape[1::-1], behind.copy(), borderMode=cv2.BORDER_TRANSPARENT)

@@ -62,7 +62,9 @@ def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:
     pattern = np.array([0, -1.5, 0, 1.5, 2, 2, 2])[faces.count] + 0.6 * faces.count * surfaces.quality
     # A few pixels of pip may be any shape; a large one that is not a clean disc is a drawing.
     flaws = 1 - surfaces.quality + 0.8 * ramp(surfaces.ragged, 0.018, 0.045) - 0.15
-    unclean = 1.5 * (1 - surfaces.quality) + 7 * flaws * ramp(faces.pitch, 7.5, 12) / faces.count**0.75
+    checked = ramp(surfaces.ragged, 0.04, 0.07) * ramp(surfaces.blotchy, 0.08, 0.14)  # squares in three tones
+    large = ramp(faces.pitch, 7.5, 12)
+    unclean = 1.5 * (1 - surfaces.quality) + large * (7 * flaws / faces.count**0.75 + 4 * checked)
     points: Array = (
         pattern
         - unclean
@@ -72,7 +74,8 @@ def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:
         - 3 * ramp(surfaces.misplaced, 0.1, 0.4)
         - 4 * ramp(surfaces.palest, 0.65, 0.1)
         - 4 * ramp(surfaces.stray, 0.15, 0.7)
-        - 5 * ramp(surfaces.repeats, 0.15, 0.5)
+        - 12 * ramp(surfaces.repeats, 0.15, 0.85)
+        - 2 * ramp(surfaces.busy, 1, 4) / faces.count
         - 2.5 * surfaces.left_out.clip(0, 3)
     )
     return points
@@ -93,7 +96,8 @@ def _outline_points(faces: Faces, outlines: Outlines, paint: Array) -> Array:
         - 3 * ramp(outlines.oblong, 0.15, 0.6)
         - 3 * ramp(outlines.corners, -0.03, -0.15)
         - 2 * ramp(outlines.corners, 0.17, 0.35)
-        - 5 * ramp(pip_size, 0.28, 0.52)
+        - 3 * ramp(pip_size, 0.27, 0.35)
+        - 4 * ramp(pip_size, 0.38, 0.55)
         - 5 * ramp(pip_size, 0.28, 0.4) * light_pips * ramp(faces.radius, 3.5, 6)
         - 4 * ramp(pip_size, 0.15, 0.08)
         - 6 * ramp(2 * half_side, SMALLEST_SIDE, 0.7 * SMALLEST_SIDE)

@@ -15,6 +15,7 @@ _SPOT = np.concatenate([0.6 * compass(5), 1.45 * compass(12)])  # in pip radii: 
 # Past each side: where two more dots of a cloth would lie, and the gap between them.
 _BEYOND = (np.array([[3 - 1j], [3 + 1j], [3]], np.complex64) * compass(4)).ravel()
 _NEAREST_NEIGHBOUR = 2.4  # pitches: a touching die's pips are at least three from the centre
+_SURROUNDINGS = 9  # pitches: about two dice away
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Surfaces(Columns):
     palest: Array  # the colour of its palest pip
     stray: Array  # the clearest spot on a site that should be bare
     repeats: Array  # how clearly its pattern carries on outside it, as a cloth's does
+    busy: Array  # the spots on other colours around it, as in a drawing
     left_out: Array  # the pips like its own, on or beside it, that it does not explain
 
 
@@ -80,8 +82,17 @@ def check_surfaces(pyramid: Pyramid, faces: Faces, pips: Pips) -> Surfaces:
         # A streak of glare carries on across the ring around it; a pip does not.
         stray=np.where(faces.layout, 0, inside[..., 1] - around[..., -3].clip(0)).max(1),
         repeats=(np.minimum(beyond[:, :4], beyond[:, 4:8]) - beyond[:, 8:]).clip(0, 1).mean(1),
+        busy=_busy(faces, pips, body),
         left_out=_left_out(faces, pips, body),
     )
+
+
+def _busy(faces: Faces, pips: Pips, body: Array) -> Array:
+    away = abs(pips.centre - faces.centre[:, None]) / faces.pitch[:, None]
+    face, pip = np.nonzero((away > _NEAREST_NEIGHBOUR) & (away < _SURROUNDINGS))
+    size = pips.radius[pip] / faces.radius[face]
+    foreign = length(pips.body[pip] - body[face]) > 0.3 * length(faces.paint - body)[face]
+    return np.bincount(face, pips.quality[pip] * foreign * (size > 0.5) * (size < 2.5), len(faces))
 
 
 def _left_out(faces: Faces, pips: Pips, body: Array) -> Array:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.dice.changes import Box, boxes_around, bump, compare, grow, has_island
+from vision.dice.changes import Box, Changes, boxes_around, bump, compare, grow, has_island, slid
 from vision.dice.motion import CELL, Motion, shrink
 from vision.dice.pyramid import Array
 from vision.dice.reading import Die, Throw, throw_of
@@ -71,22 +71,21 @@ class _Table:
     def _look(self, image: Image, may_spin: bool) -> list[Die]:
         """The new dice. The table is remembered as it is, unless a hand or a rolling die makes it too soon."""
         cells = shrink(image, image.shape)
-        changes = compare(self._cells, cells)
-        arms = self._arms_to_wait_for(changes.arms, cells)
+        changes = self._changes(image, cells)
+        self._notice_furniture(changes.arms, cells)
         moving = self._motion.moved.since(self._time - REST_SECONDS)
-        unquiet = arms.any() or moving.any()
+        unquiet = changes.arms.any() or moving.any()
         busy = grow(changes.arms | (unquiet & self._motion.moved.since(self._time - PATIENCE_SECONDS)), 2)
         if may_spin and has_island(busy):
             return []
         fresh = changes.arrived & ~busy
-        found = find_dice_in(image, boxes_around(fresh, _MARGIN, image.shape), (_MARGIN + 1) * CELL)
+        found = _dice_on(image, fresh)
         # A die that spins on the spot hardly moves, but it cannot be read either.
         stirring = self._motion.stirred.since(self._time - REST_SECONDS)
         if may_spin and (stirring & fresh & ~_around([die for die in found if die.sure], busy)).any():
             return []
-        slid = bump(self._cells, cells, changes)
-        dice = [die for die in found if not self._lay_there(die, image, slid)]
-        if unquiet and (busy & _around([die for die in dice if die.face], busy)).any():
+        dice = [die for die in found if not self._lay_there(die, image)]
+        if unquiet and dice and self._hand_is_on(dice, image, busy, changes):
             return []
         seen = grow(changes.detail, _MARGIN) & ~busy
         self._furniture &= ~seen
@@ -95,7 +94,21 @@ class _Table:
             self._unsettled = None
         return dice
 
-    def _arms_to_wait_for(self, arms: Array, cells: Image) -> Array:
+    def _changes(self, image: Image, cells: Image) -> Changes:
+        changes = compare(self._cells, cells)
+        if shift := bump(self._cells, cells, changes):
+            self._cells = slid(self._cells, shift, cells)
+            self._picture = slid(self._picture, shift * CELL, image)
+            return compare(self._cells, cells)
+        return changes
+
+    def _hand_is_on(self, dice: list[Die], image: Image, busy: Array, changes: Changes) -> bool:
+        """Whether a hand is close to these dice, or to others thrown with them."""
+        if (busy & _around(dice, busy)).any():
+            return True
+        return any(die.face and not self._lay_there(die, image) for die in _dice_on(image, changes.arrived & busy))
+
+    def _notice_furniture(self, arms: Array, cells: Image) -> None:
         """An arm that has lain still for long becomes part of the table."""
         long_ago = self._time - FURNITURE_SECONDS
         if not arms.any():
@@ -106,17 +119,16 @@ class _Table:
             covered = grow(arms, 2)
             self._furniture |= covered
             self._cells[covered] = cells[covered]
-        return arms
 
-    def _lay_there(self, die: Die, image: Image, slid: complex) -> bool:
+    def _lay_there(self, die: Die, image: Image) -> bool:
         """Whether the remembered table has this die, with the same face and turn, in about this place."""
         face = _grey(image, die.centre, 0.55 * die.side)
-        around = _grey(self._picture, die.centre - slid, (0.55 + _NUDGE) * die.side)
+        around = _grey(self._picture, die.centre, (0.55 + _NUDGE) * die.side)
         _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED))
         if likeness < _SAME_LOOK:
             return False
         # A four looks much like a five, so count.
-        place = die.centre - slid + complex(x, y) - (len(around) - len(face)) / 2 * (1 + 1j)
+        place = die.centre + complex(x, y) - (len(around) - len(face)) / 2 * (1 + 1j)
         before = find_dice_in(self._picture, [_box(place, 1.2 * die.side, image)], 0.7 * die.side)
         faces = {old.face for old in before if old.sure}
         return not faces or not die.sure or die.face in faces
@@ -129,6 +141,10 @@ class _Table:
             cv2.copyTo(image, free, self._picture)
         else:
             np.copyto(self._picture, image)
+
+
+def _dice_on(image: Image, mask: Array) -> list[Die]:
+    return find_dice_in(image, boxes_around(mask, _MARGIN, image.shape), (_MARGIN + 1) * CELL)
 
 
 def _around(dice: list[Die], like: Array) -> Array:
