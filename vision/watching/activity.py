@@ -116,6 +116,7 @@ class Activity:
             patch.region & self._with_clearance(patch.changes.differs | covered), covered
         )
         self.cover[region] = hiding[region]
+        self.cover *= covered.max()
         self.blocked[region] = 0
         self.begun, self._knocked, self._upheaval_since = True, False, None
 
@@ -168,27 +169,34 @@ class Activity:
     def _look_due(self, region: Mask, changes: Changes, frozen: bool) -> tuple[Access, int] | None:
         inside = region.view(bool)
         moved = float(self.motion.moved_at[inside].max())
+        if self._time - moved < STILL_SECONDS:
+            return None
+        access, joined = self._access(region, changes)
+        # A plain sleeve that slides along itself moves only at its end.
+        moved = min(
+            float(self.motion.moved_at[joined.view(bool)].max(initial=moved)), moved + SECOND_LOOK_SECONDS
+        )
         still, was_still = self._time - moved, float(self._looked_at[inside].max()) - moved
         if still < STILL_SECONDS:
             return None
         if frozen and still >= SECOND_LOOK_SECONDS:
             still = math.inf
-        access = self._access(region, changes)
         looks_left = sum(still < wait for wait in LOOKS[access])
         if looks_left and looks_left == sum(was_still < wait for wait in LOOKS[access]):
             return None
         return access, looks_left
 
-    def _access(self, region: Mask, changes: Changes) -> Access:
+    def _access(self, region: Mask, changes: Changes) -> tuple[Access, Mask]:
+        """Also gives what joins the region to the picture's edge."""
         if _touches_edge(region):
             near_edge = region.copy()
             depth = round(self.side)
             near_edge[depth:-depth, depth:-depth] = 0
             small = cv2.countNonZero(region & changes.differs) < SMALLEST_ARM * self.side**2
             harmless = small or changes.is_soft(near_edge) or changes.has_left(region)
-            return Access.DOUBTFUL if harmless else Access.ARM
+            return Access.DOUBTFUL if harmless else Access.ARM, region
         joined = _parts_touching(self._with_clearance(changes.differs) | self.cover, region)
-        return Access.DOUBTFUL if _touches_edge(joined) else Access.CLEAR
+        return (Access.DOUBTFUL, joined) if _touches_edge(joined) else (Access.CLEAR, region)
 
     def _may_go_ahead(self, region: Mask) -> bool:
         """A board that is being slid along has left one place before it comes to rest in another."""

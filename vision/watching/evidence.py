@@ -16,6 +16,7 @@ FINGER_AREA = 0.025  # of the card: one fingertip
 
 BARE_SHARE = 0.9  # of a cell's pixels that must have a colour found on the table around it
 BARE_TINT, BARE_SHADE = 0.07, 0.16  # in log units: a soft shadow may lie on the cell and not around it
+BLANK = 0.3  # of a card's detail: wood grain and noise stay under it, and a card's back does not
 LOG_FLOOR = 16  # grey levels added before a logarithm, so that noise in the dark counts for little
 
 
@@ -49,6 +50,13 @@ def has_fingers_on(picture: Image, reference: Image) -> bool:
         trusted = tint <= np.quantile(tint, 0.75)
     odd = ((tint > FINGER_TINT) | (shade[:, 0] < 0.3)).reshape(COMPARED_PIXELS - 2 * RIM, -1)
     return bool(cv2.morphologyEx(odd.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2))).mean() > FINGER_AREA)
+
+
+def looks_blank(picture: Image, card: Image) -> bool:
+    """Whether a picture has next to none of the detail that this card had."""
+    logs = (np.log(_inner(each) + LOG_FLOOR) for each in (picture, card))
+    now, then = (np.linalg.norm(each - cv2.blur(each, (5, 5))) for each in logs)
+    return bool(now < BLANK * then)
 
 
 def looks_bare(pixels: Array, table: Array) -> bool:

@@ -62,7 +62,9 @@ class Findings:
         return self.deck.recogniser.read_cell(self.image, corners, self.neighbours(cell), cell)
 
     def arrive(self, sighting: Sighting) -> bool:
-        """Note a card as new, unless it is one that is already accounted for."""
+        """Note a card as new, unless it is already accounted for, or cannot be lying on this table."""
+        if not self.layout.has_the_shape_of(sighting):
+            return False
         staying = [track.sighting for cell, track in self.layout.tracks.items() if cell not in self.missing]
         others = np.reshape([each.center for each in (*staying, *self.arrivals)], (-1, 2))
         if (np.hypot(*(others - sighting.center).T) < OVERLAP * side_in_pixels(sighting)).any():
@@ -96,16 +98,12 @@ class Findings:
 
     def has_gone(self, cell: Cell) -> bool:
         """Only the sight of bare table shows that a card has gone."""
-        track = self.layout.tracks[cell]
-        return self.is_bare(track.sighting.corners, track.table)
-
-    def is_bare(self, corners: Corners, remembered: Array | None = None) -> bool:
-        """Whether what shows of this place has the table's colours, or those remembered from it."""
-        footprints, now = self.footprints, self.patch.changes.now
+        track, footprints, now = self.layout.tracks[cell], self.footprints, self.patch.changes.now
+        corners = track.sighting.corners
         free = 1 - footprints.mask([each.corners for each in self.arrivals], SMEARED)
         pixels = footprints.sample(now, [corners], CORE)[footprints.sample(free, [corners], CORE) == 1]
         table = now[footprints.nearest(self._bare_table() & free, corners, TABLE_SAMPLES)]
-        return looks_bare(pixels, table if remembered is None else np.concatenate([table, remembered]))
+        return looks_bare(pixels, np.concatenate([table, track.table]))
 
     @cached_property
     def _unchanged(self) -> Mask:

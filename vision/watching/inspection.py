@@ -8,39 +8,51 @@ from vision.cards import name_of
 from vision.sightings import Cell, Sighting
 from vision.watching.activity import Access
 from vision.watching.findings import Findings
-from vision.watching.footprints import SMEARED
+from vision.watching.footprints import CORE, SMEARED
 from vision.watching.layout import has_shifted
 from vision.watching.newcomers import find_newcomers
 from vision.watching.relocation import match_board, moved_layout
 from vision.watching.settling import begin, settle
+from vision.watching.thumbnails import Mask
 
 TOUCHED = 0.05  # of a known card's core: one connector in another colour changes about twice this
 SLID_SHARE = 0.8  # of the cards in view: sliding a board changes all but the odd one that lands on its like
-SPOT_CHECKS = 4  # cards read in place before the board is taken to have moved
+HANDFUL = 3  # cards; when so many are missing at once, the board has more likely moved
 
 
 def inspect(findings: Findings) -> None:
     tracks = findings.layout.tracks
-    lost = bool(tracks) and all(track.covered for track in tracks.values()) and len(tracks) > SPOT_CHECKS
+    lost = len(tracks) > HANDFUL and all(track.covered for track in tracks.values())
     if (findings.whole or lost) and _survey(findings):
         return
     visible = findings.visible()
-    shares = findings.changed_shares(findings.corners(visible))
-    touched = [visible[index] for index in np.flatnonzero(shares >= TOUCHED)]
-    if len(touched) > SLID_SHARE * len(visible):
-        spot_checked = touched[:: -(-len(touched) // SPOT_CHECKS)]
-        _confirm_in_place(findings, spot_checked)
-        if 2 * len(findings.missing) > len(spot_checked) and _follow_slide(findings, touched):
-            return
-        touched = [cell for cell in touched if cell not in spot_checked]
-    if findings.patch.access is Access.ARM and findings.patch.looks_left:
+    touched = _touched(findings, visible, findings.unexplained)
+    under_an_arm = findings.patch.access is Access.ARM and findings.patch.looks_left > 0
+    if under_an_arm and len(_touched(findings, visible, findings.patch.changes.differs)) <= SLID_SHARE * len(
+        visible
+    ):
+        touched = []
+    searched = False
+    for cell in touched:
+        _confirm_in_place(findings, [cell])
+        if not searched and len(findings.missing) >= min(HANDFUL, len(visible) // 2 + 1):
+            searched = True
+            if _follow_slide(findings, touched):
+                return
+        if searched and under_an_arm:
+            break
+    if under_an_arm:
         findings.doubtful = True
         return
-    _confirm_in_place(findings, touched)
     find_newcomers(findings)
     # What is only perhaps a shadow stays out of the background until it has lasted.
     findings.doubtful |= findings.patch.may_be_passing and not (findings.arrivals or findings.missing)
     settle(findings)
+
+
+def _touched(findings: Findings, cells: list[Cell], change: Mask) -> list[Cell]:
+    shares = findings.footprints.sample(change, findings.corners(cells), CORE).mean(1)
+    return [cells[index] for index in np.flatnonzero(shares >= TOUCHED)]
 
 
 def _confirm_in_place(findings: Findings, cells: list[Cell]) -> None:
@@ -68,9 +80,10 @@ def _follow_slide(findings: Findings, touched: list[Cell]) -> bool:
     """Look for the board elsewhere, unless it has simply been swept away."""
     footprints = findings.footprints
     board = footprints.mask(findings.corners(touched), SMEARED)
-    elsewhere = findings.could_hold_a_card(findings.unexplained & (1 - board))
+    elsewhere = findings.could_hold_a_card(findings.patch.changes.solid & (1 - board))
     if not elsewhere and all(map(findings.has_gone, findings.missing)):
         return False
+    board = footprints.mask(findings.corners(findings.visible()), 1)
     box = footprints.box(findings.patch.changes.solid | board, findings.layout.side)
     found = findings.deck.recogniser.search(findings.image, box)
     tracks = findings.layout.tracks
@@ -90,8 +103,6 @@ def _relocate(findings: Findings, matched: dict[Cell, Sighting], found: list[Sig
     _confirm_in_place(findings, [cell for cell in findings.visible() if cell not in matched])
     for each in sorted(found, key=lambda each: -each.confidence):
         # No change vouches for these, so a flower on the cloth must not pass for an unknown card.
-        if findings.footprints.shows([each.corners])[0] and (
-            name_of(each) or not findings.is_bare(each.corners)
-        ):
+        if name_of(each) and findings.footprints.shows([each.corners])[0]:
             findings.arrive(each)
     settle(findings)

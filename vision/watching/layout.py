@@ -1,17 +1,19 @@
 """The cards that the watcher knows of, and the grid that they lie on."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from vision.cards.lattice import Lattice
-from vision.cards.poses import Array, axes_of, corners_of, pose_of, project, side_of, turns_to_upright
+from vision.cards.poses import SQUARE, Array, axes_of, corners_of, pose_of, project, side_of, turns_to_upright
 from vision.sightings import Cell, Corners, Image, Sighting
 
 ASKEW_OFFSET = 0.33  # cells; sloppy rows reach 0.25, and at 0.5 there is no telling which cell was meant
 ASKEW_DEGREES = 22  # half way to where there is no telling which rotation was meant
 ASKEW_GROWTH = 0.04  # more cells allowed for each empty cell between a card and the board
+MISSHAPEN = 0.2  # log of the most that a card's length differs from its neighbour's, by lens or misfit
 NUDGE = 0.08  # card sides; a smaller shift is not worth refitting the grid for
 NEIGHBOURHOOD = 2  # cells within which a card shares its light with another
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -119,6 +121,18 @@ class Layout:
 
     def side_at(self, cell: Cell) -> float:
         return side_of(self.lattice.expected(cell))
+
+    def has_the_shape_of(self, sighting: Sighting) -> bool:
+        """Whether a card has about the size and slant of the nearest. A fold in a sleeve may not."""
+        others = [each for each in self.aligned if each.sure]
+        if not others:
+            return True
+        nearest = min(others, key=lambda each: math.dist(each.center, sighting.center))
+        axes, usual = (SQUARE.T @ each.corners for each in (sighting, nearest))
+        stretches = np.linalg.svd(axes @ np.linalg.inv(usual), compute_uv=False)
+        return bool(
+            np.abs(np.log(stretches + 1e-9)).max() < MISSHAPEN + ASKEW_GROWTH * sides_apart(nearest, sighting)
+        )
 
     def on_grid(self, sighting: Sighting) -> Sighting:
         """A card found anywhere, given its nearest cell and described along this grid's axes."""

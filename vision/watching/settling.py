@@ -6,24 +6,26 @@ import numpy as np
 
 from vision.sightings import Cell, Sighting
 from vision.watching.activity import Access
-from vision.watching.evidence import picture_of
+from vision.watching.evidence import looks_blank, picture_of
 from vision.watching.findings import OVERLAP, Findings
-from vision.watching.footprints import CORE
+from vision.watching.footprints import CORE, SMEARED
 from vision.watching.layout import Layout, Track, sides_apart
+
+SWEPT_RATIO = 2  # cards seen to have gone, for each that is only assumed to
 
 
 def settle(findings: Findings) -> None:
     _mind_fingers(findings)
     layout = findings.layout
     before = dict(layout.tracks)
-    gone = [cell for cell in findings.missing if _is_replaced(findings, cell) or findings.has_gone(cell)]
+    gone = _gone(findings)
     for cell in findings.missing:
         if cell in gone:
             layout.remove(cell)
         else:
             layout.put(replace(before[cell], covered=True))
             findings.doubtful = True
-    if gone and not findings.visible() and not _carry_on_alone(findings, before, gone):
+    if _is_swept(findings, gone) and not _carry_on_alone(findings, before, gone):
         layout = findings.layout = Layout(layout.grid)  # the cards out of the picture went with the rest
     _lay_arrivals(findings)
     if findings.layout is layout and gone:
@@ -51,6 +53,28 @@ def _mind_fingers(findings: Findings) -> None:
     findings.doubtful |= len(free) < len(findings.arrivals)
     if findings.patch.access is Access.ARM:
         findings.arrivals = free
+
+
+def _gone(findings: Findings) -> list[Cell]:
+    missing = findings.missing
+    gone = [cell for cell in missing if _is_replaced(findings, cell) or findings.has_gone(cell)]
+    if len(gone) == len(missing) or findings.patch.access is not Access.CLEAR:
+        return gone
+    # Glare can make the table unlike itself. But a thing laid on cards has a pattern, or overhangs them.
+    overhang = findings.unexplained & (1 - findings.footprints.mask(findings.corners(missing), SMEARED))
+    tracks = (findings.layout.tracks[cell] for cell in missing if cell not in gone)
+    blank = all(
+        looks_blank(picture_of(findings.image, each.sighting.corners), each.picture) for each in tracks
+    )
+    return list(missing) if blank and not findings.could_hold_a_card(overhang) else gone
+
+
+def _is_swept(findings: Findings, gone: list[Cell]) -> bool:
+    """Whether every card in view has gone, bar a few that cannot be made out either way."""
+    left = [findings.layout.tracks[cell] for cell in findings.visible()]
+    return len(gone) > SWEPT_RATIO * len(left) and all(
+        each.covered or not each.sighting.sure for each in left
+    )
 
 
 def _is_replaced(findings: Findings, cell: Cell) -> bool:
