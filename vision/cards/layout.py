@@ -9,7 +9,7 @@ import numpy as np
 from vision.cards.lattice import Lattice
 from vision.cards.poses import Array, axes_of, centre_of, turns_to_upright
 from vision.cards.reading import Match
-from vision.cards.scanning import Group
+from vision.cards.groups import Group
 from vision.sightings import Cell
 
 ASKEW_SHIFT = 0.3  # cells off its place, at which a card is nearly as much in the next

@@ -54,6 +54,12 @@ def side_of(pose: Pose) -> float:
     return float(abs(a * d - b * c) ** 0.5)
 
 
+def squareness(axes: Array) -> float:
+    """1 for axes that make a square, and less the more it is squashed."""
+    longest, shortest = np.linalg.svd(axes, compute_uv=False)
+    return float(shortest / longest)
+
+
 def share_inside(pose: Pose, image: Array) -> float:
     """How much of the card lies within the picture."""
     corners = project(pose, SQUARE)

@@ -11,7 +11,7 @@ import numpy as np
 from vision.cards.doubt import NAMED
 from vision.cards.layout import on_one_grid
 from vision.cards.lighting import Lighting, Swatch
-from vision.cards.poses import centre_of, corners_of, pose_of, side_of
+from vision.cards.poses import corners_of, pose_of
 from vision.cards.reading import Match, Patch
 from vision.cards.scanning import SMALLEST_CARD, Box, Scan
 from vision.cards.seeds import Seeder
@@ -41,10 +41,13 @@ class Recogniser:
         self._seeder = Seeder(self._deck)
         self._ids = np.array([each.id for each in references])
 
-    def scan(self, image: Image) -> list[Sighting]:
-        """Every face-up card in the picture, on one grid, row by row."""
-        recogniser = self._in_grey if _is_colourless(image) else self
-        return recogniser.search(image, (0, 0, image.shape[1], image.shape[0]))
+    def scan(self, image: Image, stages: dict[str, float] | None = None) -> list[Sighting]:
+        """Every face-up card in the picture, on one grid, row by row.
+
+        The processor seconds of each stage are added to `stages`, if given.
+        """
+        box = 0, 0, image.shape[1], image.shape[0]
+        return self._suited_to(image, box)._search(image, box, None, (), {} if stages is None else stages)
 
     def search(
         self, image: Image, box: Box, side: float | None = None, neighbours: Sequence[Sighting] = ()
@@ -53,38 +56,59 @@ class Recogniser:
 
         They come on a grid of their own. A card that is not in the deck is found only beside one that is.
         """
-        left, top = max(int(box[0]), 0), max(int(box[1]), 0)
-        width = min(int(box[0] + box[2]), image.shape[1]) - left
-        height = min(int(box[1] + box[3]), image.shape[0]) - top
-        if min(width, height) <= 0:
-            return []
-        swatches = self._swatches(image, neighbours, (left + width / 2, top + height / 2))
-        scan = Scan(self._deck, self._seeder, image, (left, top, width, height), swatches)
-        placed = on_one_grid(
-            scan.run(
-                [side * each for each in NEAR_SIZES]
-                if side
-                else _sides_to_try(max(image.shape), min(width, height))
-            )
-        )
-        sightings = (self._sighting(each.match, cell, each.askew) for cell, each in placed.items())
-        return sorted((each for each in sightings if each), key=lambda each: each.cell[::-1])
+        box = _within(image, box)
+        return self._suited_to(image, box)._search(image, box, side, neighbours, {})
 
     def read_cell(
         self, image: Image, corners: Corners, neighbours: Sequence[Sighting] = (), cell: Cell = (0, 0)
     ) -> Sighting | None:
         """The face-up card within a sixth of a side of `corners`, if there is one.
 
-        `neighbours` are sure cards in this image; the nearest show what the light does to colours.
+        `neighbours` are sure cards in this image. The nearest show what the light does to colours, and
+        without them a card that is not in the deck may pass for no card.
         """
-        pose = pose_of(corners)
-        if not side_of(pose) >= 1:
+        outline = np.array(corners, np.float32)
+        left, top, width, height = cv2.boundingRect(outline)
+        box = _within(image, (left, top, width, height))
+        if not min(box[2:]) or not cv2.isContourConvex(outline):
             return None
-        lighting = Lighting(
-            self._swatches(image, neighbours, tuple(centre_of(pose))), [each.center for each in neighbours]
+        recogniser, pose = self._suited_to(image, box), pose_of(corners)
+        swatches = recogniser._swatches(image, neighbours, (left + width / 2, top + height / 2))
+        match = Patch(recogniser._deck, image, pose).read(
+            Lighting(swatches, [each.center for each in neighbours])
         )
-        match = Patch(self._deck, image, pose).read(lighting)
         return self._sighting(match, cell, askew=False) if match else None
+
+    def _search(
+        self,
+        image: Image,
+        box: Box,
+        side: float | None,
+        neighbours: Sequence[Sighting],
+        stages: dict[str, float],
+    ) -> list[Sighting]:
+        left, top, width, height = box
+        if not min(width, height):
+            return []
+        swatches = self._swatches(image, neighbours, (left + width / 2, top + height / 2))
+        sides = (
+            [side * each for each in NEAR_SIZES]
+            if side
+            else _sides_to_try(max(image.shape), min(width, height))
+        )
+        scan = Scan(self._deck, self._seeder, image, box, swatches)
+        placed = on_one_grid(scan.run(sides))
+        stages.update({stage: stages.get(stage, 0) + seconds for stage, seconds in scan.seconds.items()})
+        sightings = (self._sighting(each.match, cell, each.askew) for cell, each in placed.items())
+        return sorted((each for each in sightings if each), key=lambda each: each.cell[::-1])
+
+    def _suited_to(self, image: Image, box: Box) -> "Recogniser":
+        """This recogniser, or for a black-and-white picture one whose references are too."""
+        left, top, width, height = box
+        region = image[top : top + height, left : left + width]
+        return (
+            self._in_grey if _is_colourless(image[::32, ::32]) and _is_colourless(region[::4, ::4]) else self
+        )
 
     @cached_property
     def _in_grey(self) -> "Recogniser":
@@ -122,6 +146,11 @@ def _sides_to_try(picture: int, largest: int) -> list[float]:
     return sorted(sides, key=lambda side: abs(math.log(side * USUAL_CARDS_ACROSS / picture)))
 
 
-def _is_colourless(image: Image) -> bool:
-    sample = image[::8, ::8].astype(np.int16)
-    return bool(np.abs(sample[..., ::2] - sample[..., 1:2]).max() <= COLOURLESS)
+def _within(image: Image, box: Box) -> Box:
+    left, top = max(int(box[0]), 0), max(int(box[1]), 0)
+    right, bottom = min(int(box[0] + box[2]), image.shape[1]), min(int(box[1] + box[3]), image.shape[0])
+    return left, top, max(right - left, 0), max(bottom - top, 0)
+
+
+def _is_colourless(sample: Image) -> bool:
+    return bool(np.abs(sample[..., ::2].astype(np.int16) - sample[..., 1:2]).max(initial=0) <= COLOURLESS)

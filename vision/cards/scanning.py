@@ -1,16 +1,17 @@
 """Finds every card in a picture: seeds on one, grows outward cell by cell, then looks for strays."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from time import thread_time
 
 import numpy as np
 
 from vision.cards import doubt
-from vision.cards.frontier import Frontier
-from vision.cards.lattice import Lattice
+from vision.cards.alignment import Leeway
+from vision.cards.groups import CONVINCING, LIKELY, Group
 from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch
-from vision.cards.poses import Array, Pose, centre_of, project, side_of, similarity
-from vision.cards.reading import ANYWHERE, Match, Patch
+from vision.cards.poses import Array, Pose, axes_of, centre_of, project, side_of, similarity, squareness
+from vision.cards.reading import ANYWHERE, IN_A_GRID, Match, Patch
 from vision.cards.seeds import QUICK, THOROUGH, WIDE, Effort, Pyramid, Seed, Seeder
 from vision.cards.templates import Templates
 from vision.sightings import Cell, Image
@@ -21,36 +22,11 @@ SMALLEST_CARD = 32  # pixels: on less, a dot or a flower passes for a card
 # Scores.
 PROMISING = 0.62  # the least that is worth a close reading
 FERTILE = 0.72  # the least to grow from
-LIKELY = 0.88  # proves a lone card that has no close rival; worth growing from before other sizes are tried
-CONVINCING = 0.965  # only a card at its true size reaches this
-PROVING_DETAIL = 0.88  # line work this close proves a lone card, even one in doubtful colours
 FIRST_SEEDS = 6  # read closely before the best is grown from
-CROWD = 4  # so many different cards on one grid prove each other
 OVERLAP = 0.7  # card sides between centres; any nearer and two readings are of the same spot
 SAME_SEED = 0.15
+SAME_SHAPE = 0.78
 SIZE_RANGE = 1.35  # how much larger or smaller than the cards found a stray can look
-
-
-@dataclass
-class Group:
-    """Cards that lie on one grid."""
-
-    lattice: Lattice = field(default_factory=Lattice)
-    frontier: Frontier = field(default_factory=Frontier)
-    cards: dict[Cell, Match] = field(default_factory=dict)
-
-    def is_beyond_doubt(self) -> bool:
-        """Whether these are cards at their true size, and not a pattern or parts of larger cards."""
-        sure = [each for each in self.cards.values() if each.sure]
-        crowd = len({each.guesses[0].card for each in sure}) >= CROWD
-        return crowd or any(each.fit.score >= CONVINCING for each in self.cards.values())
-
-    def is_plausible(self) -> bool:
-        """Enough, once no other size has done better."""
-        return self.is_beyond_doubt() or any(
-            each.fit.detail >= PROVING_DETAIL or (each.sure and each.fit.score >= LIKELY)
-            for each in self.cards.values()
-        )
 
 
 class _Spots:
@@ -75,6 +51,7 @@ class Scan:
         self._deck, self._seeder, self._image, self._given = deck, seeder, image, list(swatches)
         left, top, width, height = self._box = box
         self._pyramid = Pyramid(image[top : top + height, left : left + width])
+        self.seconds: defaultdict[str, float] = defaultdict(float)  # processor time in each stage
         self._groups: list[Group] = []
         self._matches: list[Match] = []
         self._taken, self._barren = _Spots(), _Spots()
@@ -92,9 +69,13 @@ class Scan:
         return self._groups
 
     def _seeds(self, side: float, effort: Effort) -> list[Seed]:
+        started = thread_time()
         to_box, from_box = similarity(-self._box[0], -self._box[1]), similarity(*self._box[:2])
         seeds = self._seeder.seeds(
             self._pyramid, side, [to_box @ each.pose for each in self._matches], effort
+        )
+        self.seconds["looking for strays" if self._groups else "looking for a first card"] += (
+            thread_time() - started
         )
         return [Seed(each.score, from_box @ each.pose) for each in seeds if each.score > PROMISING]
 
@@ -133,11 +114,16 @@ class Scan:
             if not in_range or not self._is_worth_reading(seed):
                 continue
             match = self._read_seed(seed)
-            if match and match.named and not self._taken.near(match.pose):
+            if match and match.named and not self._taken.near(match.pose) and self._lies_flat(match.pose):
                 self._groups.append(self._grow(match))
             else:
                 self._barren.add(seed.pose)
         return len(self._groups) > before
+
+    def _lies_flat(self, pose: Pose) -> bool:
+        """Whether perspective shapes it as it does the nearest card, as it must if both lie on the table."""
+        nearest = self._nearest(pose)[0].pose
+        return squareness(np.linalg.solve(axes_of(nearest), axes_of(pose))) >= SAME_SHAPE
 
     def _is_worth_reading(self, seed: Seed) -> bool:
         if self._taken.near(seed.pose) or self._barren.near(seed.pose, SAME_SEED):
@@ -146,11 +132,10 @@ class Scan:
         return doubt.strangeness(seed.score, self._lighting(seed.pose)) < 2 * doubt.STRANGENESS[0]
 
     def _read_seed(self, seed: Seed) -> Match | None:
-        lighting = self._lighting(seed.pose)
-        match = Patch(self._deck, self._image, seed.pose).read(lighting, ANYWHERE)
+        match = self._read(seed.pose, ANYWHERE)
         if match and doubt.is_card(match.fit) and match.fit.score < CONVINCING:
             # The seed may have fitted another card's shape, so start afresh from the better pose.
-            match = Patch(self._deck, self._image, match.pose).read(lighting, ANYWHERE)
+            match = self._read(match.pose, ANYWHERE)
         if match is None or not doubt.is_card(match.fit) or self._is_back(match):
             return None
         return match if match.fit.score >= FERTILE and side_of(match.pose) >= SMALLEST_CARD else None
@@ -158,16 +143,24 @@ class Scan:
     def _is_back(self, match: Match) -> bool:
         return self._deck.references[match.guesses[0].card].ignored
 
-    def _lighting(self, pose: Pose) -> Lighting:
+    def _nearest(self, pose: Pose) -> list[Match]:
         distances = ((self._taken.centres - centre_of(pose)) ** 2).sum(axis=1)
-        nearest = [self._matches[index].swatch for index in np.argsort(distances)[:NEIGHBOURS]]
-        return Lighting(nearest or self._given, self._taken.centres)
+        return [self._matches[index] for index in np.argsort(distances)[:NEIGHBOURS]]
+
+    def _lighting(self, pose: Pose) -> Lighting:
+        return Lighting([each.swatch for each in self._nearest(pose)] or self._given, self._taken.centres)
+
+    def _read(self, pose: Pose, leeway: Leeway = IN_A_GRID) -> Match | None:
+        started = thread_time()
+        match = Patch(self._deck, self._image, pose).read(self._lighting(pose), leeway)
+        self.seconds["reading cards" if match else "ruling out cells"] += thread_time() - started
+        return match
 
     def _read_if_free(self, pose: Pose) -> Match | None:
         (x, y), (left, top, width, height) = centre_of(pose), self._box
         if not (left <= x < left + width and top <= y < top + height) or self._taken.near(pose):
             return None
-        return Patch(self._deck, self._image, pose).read(self._lighting(pose))
+        return self._read(pose)
 
     def _keep(self, group: Group, cell: Cell, match: Match) -> None:
         group.cards[cell] = match
@@ -193,9 +186,7 @@ class Scan:
         """Give unsure cards a second reading, now that all their neighbours show the place and the light."""
         for cell, match in group.cards.items():
             if not match.sure and len(self._matches) > 1:
-                again = Patch(self._deck, self._image, group.lattice.expected(cell)).read(
-                    self._lighting(match.pose)
-                )
+                again = self._read(group.lattice.expected(cell))
                 if again and again.fit.score > match.fit.score - 0.02:
                     group.cards[cell] = again
 
