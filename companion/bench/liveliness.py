@@ -7,7 +7,6 @@ from statistics import median
 
 import click
 
-from companion.cli.options import deck_option
 from companion.decks.deck import load_deck
 from companion.decks.tally import connectors_of
 from companion.rules.nobs.cards import Card, Edge, Kind
@@ -65,10 +64,10 @@ def alternatives(deck: Sequence[Card]) -> dict[str, list[Card]]:
 
 
 @click.command()
-@deck_option
+@click.argument("deck_folder", required=False, type=click.Path(path_type=Path), metavar="[DIR]")
 @click.option("--games", default=300, type=click.IntRange(1), show_default=True, help="For each row.")
 def main(deck_folder: Path | None, games: int) -> None:
-    """Print a table of how games with this deck go, and with its alternatives."""
+    """Print a table of how games go with a deck (the built-in one by default) and its alternatives."""
     deck = load_deck(deck_folder).cards
     playing_out = HouseRules(play_out_the_pile=True)
     rows: list[tuple[str, Sequence[Card], int, HouseRules]] = [

@@ -18,7 +18,7 @@ def designs(kind: Kind, codes: str, action: Action | None = None, name: str | No
 _UNNUMBERED = [
     *designs(Kind.BALLS, "p--- p--- p--- p--- g--- g--- g--- g--- o--- o--- o--- c--- c--- c---"),
     *designs(Kind.BALLS, "c---", Action.ALL_DRAW, "Magic 8-Ball"),
-    # Heads that take either of two colours make for shorter games.
+    # Five heads take either of two colours, and leave a sealed connector to play around.
     *designs(Kind.HEAD, "--p- -gp- --g- -og- --o- -co- --c- -pc- -po-"),
     # Every shaft changes colour, so each fits twice as often. None branches: a branch needs a second head.
     *designs(Kind.SHAFT, "p-g- p-o- p-c- g-o- g-c- o-c- g-p- o-p- c-p- o-g- c-g- c-o- p-o-"),
