@@ -89,7 +89,7 @@ build_release() {
 
 switch_release() {
     step "The service"
-    install -m 644 "$HERE/places.sh" "$HERE/join_card.py" "$PROGRAM"
+    install -m 644 "$HERE/places.sh" "$HERE/start.py" "$HERE/join_card.py" "$PROGRAM"
     install -m 755 "$HERE/uninstall.sh" "$PROGRAM"
     install -D -m 755 "$HERE/companion" "$WRAPPER"
     install -m 644 "$HERE/$NAME.service" "$UNITS"

@@ -25,7 +25,7 @@ def unit(tmp_path):
     """A copy whose program exists here, which is all that differs."""
     text = (SYSTEMD / "tabletop-companion.service").read_text()
     copy = tmp_path / "tabletop-companion.service"
-    copy.write_text(text.replace("/opt/tabletop-companion/current/bin/companion", "/bin/true"))
+    copy.write_text(text.replace("/opt/tabletop-companion/current/bin/python", "/bin/true"))
     return copy
 
 

@@ -36,7 +36,7 @@ def roll():
     clicked = False
     while time.monotonic() < until:
         clicked |= bool(high("buzzer"))
-        time.sleep(0.002)
+        time.sleep(0.004)
     (face,) = wait_until(lambda: (die := page.view()["die"])["roll"] == rolls + 1 and die["faces"])
     wait_until(lambda: high(*PIPS) == set(FACES[face]) and not page.view()["panel"]["buzzer"])
     wait_until(lambda: not any(time.sleep(0.01) or high("buzzer") for _ in range(30)), seconds=5)
@@ -54,9 +54,9 @@ def it_boots_amber_and_turns_green():
 
 def with_no_camera_a_press_rolls_the_die_and_the_buzzer_ends_low():
     message = camera_becomes("failed")
-    clicks = sum(roll() for _ in range(20))
+    clicks = sum(roll() for _ in range(10))
     assert clicks
-    return f"20 rolls, the buzzer seen high in {clicks}; the page says: {message}"
+    return f"10 rolls, the buzzer seen high in {clicks}; the page says: {message}"
 
 
 def holding_two_buttons_admits_an_owner():

@@ -37,15 +37,16 @@ make -C "/usr/src/linux-headers-$KERNEL" M=/kernel/vimc CONFIG_VIDEO_VIMC=m modu
 install -D vimc/vimc.ko "/usr/lib/modules/$KERNEL/extra/vimc.ko"
 depmod "$KERNEL"
 
-mkdir -p initrd/bin initrd/modules initrd/root
+mkdir -p initrd/bin initrd/dev initrd/modules initrd/root
 cp /usr/bin/busybox initrd/bin/
-modprobe --set-version "$KERNEL" --show-depends --all virtio_pci 9pnet_virtio 9p |
+modprobe --set-version "$KERNEL" --show-depends --all virtio_pci virtio_blk ext4 |
     awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | nl -n rz -w 2 |
     while read -r order module; do xz -dcf "$module" >"initrd/modules/$order.ko"; done
 cat >initrd/init <<'INIT'
 #!/bin/busybox sh
 for module in /modules/*.ko; do /bin/busybox insmod "$module"; done
-/bin/busybox mount -t 9p -o trans=virtio,version=9p2000.L,msize=512000,cache=loose root /root
+/bin/busybox mount -t devtmpfs dev /dev
+/bin/busybox mount -t ext4 /dev/vda /root
 exec /bin/busybox switch_root /root /usr/lib/systemd/systemd
 INIT
 chmod +x initrd/init

@@ -1,0 +1,17 @@
+"""Runs `companion`, blinking the amber lamp while OpenCV and Flask load, which is slow from an SD card."""
+
+import importlib
+import sys
+from contextlib import closing
+
+from companion.cli import main
+from companion.home import find_home
+from hardware.panel import open_panel
+from hardware.pins import PINS_FILE
+from hardware.signals import Light
+
+if __name__ == "__main__":
+    with closing(open_panel(find_home() / PINS_FILE, lambda press: None, lambda: None)) as panel:
+        panel.show(Light.BOOTING)
+        importlib.import_module("companion.cli.serve")
+    sys.exit(main())
