@@ -14,7 +14,7 @@ demo: install
 install: $(VENV)/.installed
 
 test: $(VENV)/.test-tools $(if $(shell command -v npm),$(NODE_TOOLS))
-	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal
+	$(VENV)/bin/python -m pytest -q -n auto --dist loadfile
 
 lint: $(VENV)/.lint-tools $(NODE_TOOLS)
 	$(VENV)/bin/ruff check .
@@ -25,7 +25,7 @@ lint: $(VENV)/.lint-tools $(NODE_TOOLS)
 
 # On Debian's own Python, numpy, OpenCV and Flask, as a Pi runs it. .ci/run installs those packages.
 test-debian: .venv-debian/.installed $(NODE_TOOLS)
-	.venv-debian/bin/python -m pytest -q -n auto --dist worksteal
+	.venv-debian/bin/python -m pytest -q -n auto --dist loadfile
 
 deck: install
 	$(VENV)/bin/python -m companion.decks.art

@@ -97,10 +97,12 @@ class Director:
     def see(self, sight: Sight, view: View) -> None:
         if not isinstance(sight, CardSight):
             return
-        was_clear = not (self._view and self._view.cards)
+        before = self._view
         self._view, self._viewed_deck = view, sight.deck
-        if self.mode == "idle" and was_clear:
-            if kind := next((kind for kind in self.kinds if kind.starts_itself(self.room, view)), None):
+        if self.mode == "idle":
+            if kind := next(
+                (kind for kind in self.kinds if kind.starts_itself(self.room, before, view)), None
+            ):
                 self._begin(kind, [], {"camera": True})
         else:
             self._show_view()

@@ -57,7 +57,7 @@ class GameKind(ABC, Generic[G]):
         """What an idle table watches for, if this game can start with no phone."""
         return None
 
-    def starts_itself(self, room: Room, view: View) -> bool:
+    def starts_itself(self, room: Room, before: View | None, view: View) -> bool:
         return False
 
     def host(self, room: Room, record: GameRecord) -> "Host[G]":

@@ -306,6 +306,20 @@ def test_lone_balls_start_refereeing_with_no_phone_and_clearing_up_ends_it(idle)
     assert (idle.view["mode"], idle.cues.count(Cue.FOUL)) == ("idle", 1)
 
 
+def test_a_spare_card_or_a_moments_doubt_does_not_stop_lone_balls_starting(idle):
+    idle.lay(GREEN, 0)
+    idle.lay(BALLS, 6, sure=False)
+    idle.lay(BALLS, 6)
+    assert (idle.board, idle.pending) == ({(0, 0): BALLS}, {})
+
+
+def test_the_last_card_left_while_packing_up_starts_nothing(idle):
+    idle.put(BALLS, 0)
+    idle.lay(SHAFT, 1)
+    idle.lift((1, 0))
+    assert idle.view["mode"] == "idle"
+
+
 def test_a_hidden_game_does_not_start_itself(idle):
     idle.send("change_settings", hide_adult_games=True)
     assert idle.director.sight is None

@@ -1,13 +1,12 @@
 """One game of Nobs at the table: the camera's calls, and everything that players can tap."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any
 
 from companion.decks.library import Library
 from companion.rules.log import Line, read_flag, read_number
 from companion.rules.nobs import moves
 from companion.rules.nobs.board import Placement
-from companion.rules.nobs.cards import Card, Kind
 from companion.rules.nobs.game import Nobs
 from companion.rules.nobs.placing import Reason
 from companion.store.records import GameRecord, Result
@@ -16,6 +15,7 @@ from companion.table.commands import Actor, Answer, Arguments, RefusedError, com
 from companion.table.host import GameKind, Host
 from companion.table.nobs import equipment, picture, questions, results, wording
 from companion.table.nobs.hints import find_hints
+from companion.table.nobs.opening import lone_balls_laid
 from companion.table.nobs.pending import Pending, Status, judge_edges
 from companion.table.nobs.referee import Call, Referee
 from companion.table.nobs.scorer import Scorer
@@ -24,11 +24,6 @@ from companion.table.room import Room
 from companion.table.wording import victory
 from hardware.signals import Cue, Light
 from vision.sightings import View
-
-
-def is_lone_balls(view: View, cards: Iterable[Card]) -> bool:
-    balls = {card.id for card in cards if card.kind is Kind.BALLS}
-    return [card.sure and card.readings[0].id in balls for card in view.cards.values()] == [True]
 
 
 class NobsHost(Host[Nobs]):
@@ -41,7 +36,6 @@ class NobsHost(Host[Nobs]):
         self._referee = Referee(self._scorer, self._calls.append)
         self._signaller = Signaller(self._referee, self._scorer)
         self._view: View | None = None
-        self._cleared = False  # the table has been seen empty since the game ended
         self._told = self.game
         self._was_settled = self.settled
         self._put_off: dict[str, Hashable] = {}
@@ -104,16 +98,16 @@ class NobsHost(Host[Nobs]):
         }
 
     def see(self, view: View) -> None:
-        self._view = view
+        before, self._view = self._view, view
         if self._refereeing:
             had_cards = bool(self.game.board.cards)
             self._referee.see(view, self.room.clock())
-            if not self.game.players and had_cards and not self.game.board.cards and not view.cards:
+            if not self.game.players and had_cards and not self.game.board.cards:
                 self.wants = "end_game"
-        elif self.settled and self.camera:
-            if self._cleared and is_lone_balls(view, self.game.deck.values()):
-                self.wants = "rematch"
-            self._cleared = not view.cards
+        elif (
+            self.settled and self.camera and before and lone_balls_laid(before, view, self.game.deck.values())
+        ):
+            self.wants = "rematch"
 
     def tick(self) -> None:
         now = self.room.clock()
@@ -237,7 +231,6 @@ class NobsHost(Host[Nobs]):
         if not self.game.ending or self.settled:
             raise RefusedError("not-now", "There is no result to confirm.")
         self._play({"confirmed": True})
-        self._cleared = not (self._view and self._view.cards)
 
     @command()
     def blue_balls(self, actor: Actor, arguments: Arguments) -> None:

@@ -11,7 +11,8 @@ from companion.table.activity import Sight
 from companion.table.commands import Answer
 from companion.table.host import GameKind
 from companion.table.nobs import equipment, wording
-from companion.table.nobs.host import NobsHost, is_lone_balls
+from companion.table.nobs.host import NobsHost
+from companion.table.nobs.opening import lone_balls_laid
 from companion.table.room import Room
 from vision.sightings import View
 
@@ -53,8 +54,6 @@ class NobsKind(GameKind[Nobs]):
     def idle_sight(self, room: Room) -> Sight:
         return equipment.card_sight(room, room.settings.deck)
 
-    def starts_itself(self, room: Room, view: View) -> bool:
-        if len(view.cards) != 1:
-            return False
+    def starts_itself(self, room: Room, before: View | None, view: View) -> bool:
         _, deck = equipment.chosen_deck(room.home, room.settings.deck)
-        return is_lone_balls(view, deck.cards)
+        return lone_balls_laid(before, view, deck.cards)

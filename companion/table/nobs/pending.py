@@ -52,15 +52,18 @@ def in_play(board: Board, new: Mapping[Cell, Seen]) -> dict[Cell, Seen]:
     """Those of the new cards that somebody meant as a move, and not a spare card or a phone."""
     near, left = set(board.cards), dict(new)
     if not near:
-        # The first card could be anywhere, but only a card that is certainly one starts a board.
-        near = {cell for cell, seen in left.items() if seen.placement or seen.readings}
+        # The first card could be anywhere. If it is balls, the board is there.
+        balls = [
+            cell for cell, seen in new.items() if seen.placement and seen.placement.card.kind is Kind.BALLS
+        ]
+        near = set(balls[:1] or (cell for cell, seen in new.items() if seen.readings))
     while found := [cell for cell, seen in left.items() if _belongs(seen, near)]:
         near.update(found)
         left = {cell: seen for cell, seen in left.items() if cell not in found}
     return {cell: _settled(seen, board) for cell, seen in new.items() if cell not in left}
 
 
-def _distance(cell: Cell, others: Collection[Cell]) -> int:
+def distance(cell: Cell, others: Collection[Cell]) -> int:
     return min((max(abs(cell[0] - column), abs(cell[1] - row)) for column, row in others), default=99)
 
 
@@ -70,12 +73,12 @@ def _is_asshole(seen: Seen) -> bool:
 
 def _belongs(seen: Seen, near: Collection[Cell]) -> bool:
     reach = CLEAR_CELLS + 1 if seen.placement and not seen.askew else 1
-    return _is_asshole(seen) or _distance(seen.cell, near) <= reach
+    return _is_asshole(seen) or distance(seen.cell, near) <= reach
 
 
 def _settled(seen: Seen, board: Board) -> Seen:
     """Away from the board there is no grid for the Asshole to be crooked on."""
-    if seen.askew and _is_asshole(seen) and _distance(seen.cell, board.cards) > 1:
+    if seen.askew and _is_asshole(seen) and distance(seen.cell, board.cards) > 1:
         return Seen(seen.cell, seen.readings, seen.sure)
     return seen
 

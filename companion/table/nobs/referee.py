@@ -176,10 +176,9 @@ class Referee:
         self._ignored = {cell: look for cell, look in self._ignored.items() if looks.get(cell) == look}
         self.to_lift = {cell: laid for cell, laid in self.to_lift.items() if self._still_lies(laid)}
         known = board.cards.keys() | self._ignored.keys() | self.to_lift.keys()
-        new = self._without_spares(
-            {cell: seen for cell, seen in self.table.seen.items() if cell not in known}
-        )
+        new = {cell: seen for cell, seen in self.table.seen.items() if cell not in known}
         self.cluttered = bool(self._game.players) and not board.cards and len(new) > MOST_LIFTED_AT_ONCE
+        new = self._without_spares(new)
         if self.cluttered or self.swept or (board.cards and not self.table.aligned):
             new = {}
         earlier, self.pending = self.pending, {}
