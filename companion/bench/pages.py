@@ -90,6 +90,9 @@ def in_browsers(box: Box, size: int, moves: int) -> Iterator[str]:
         sent, unpacked = pages_browser.bytes_loaded(pages[0])
         yield f"First load of Nobs, without card pictures: {sent // 1000} kB ({unpacked // 1000} kB unpacked)"
 
+        worst = max(map(pages_browser.clock_error, pages))
+        yield f"The worst of {size} pages has the timer's clock out by {1000 * worst:.0f} ms"
+
         def last_heard(move: int, revision: str) -> float:
             time.sleep(BETWEEN_MOVES_SECONDS)  # asking sooner would slow the pages that are being timed
             return float(

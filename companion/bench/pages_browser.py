@@ -1,6 +1,7 @@
 """The page in the system's Chromium."""
 
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
@@ -52,6 +53,12 @@ def open_board(browser: Any, link: str) -> Any:
     page.locator(".cell img").first.wait_for()
     page.evaluate(_NOTE_BOARD_CHANGES)
     return page
+
+
+def clock_error(page: Any) -> float:
+    """How many seconds a page's idea of the box's clock is out. Only true when both are on one machine."""
+    script = "import('/static/js/clock.js').then((clock) => clock.serverNow() - Date.now() / 1000)"
+    return abs(float(page.evaluate(script)) - (time.monotonic() - time.time()))
 
 
 def bytes_loaded(page: Any) -> tuple[int, int]:

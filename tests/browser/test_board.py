@@ -38,7 +38,7 @@ def test_a_foul_is_told_marked_and_lit_and_the_table_may_let_it_stand(phone, par
     phone.get_by_role("button", name="Open pink connector").wait_for()
     party.see(BALLS, (ABOVE, CLASHES))
     shows(phone, "Its green bottom edge touches pink")
-    phone.locator(".lamp.red.on").wait_for()
+    phone.locator(".mini-panel .lamp.red.on").wait_for()
     bar, card = (phone.locator(part).bounding_box() for part in (".fault-bar", ".cell.foul"))
     assert bar["y"] < card["y"] + card["height"] < bar["y"] + bar["height"]
     assert violations(phone) == []

@@ -32,7 +32,7 @@ def test_decks_packs_and_the_camera_are_the_owners(party):
     answers = {
         (rule, method): player.open(path, method=method, json={}).status_code
         for rule, method, path in every_route(party.app)
-        if rule.startswith(("/api/camera", "/api/decks", "/api/lesson", "/api/packs"))
+        if rule.startswith(("/api/camera", "/api/decks", "/api/jobs", "/api/lesson", "/api/packs"))
     }
     assert len(answers) > 3
     assert answers == dict.fromkeys(answers, 403)

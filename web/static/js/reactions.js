@@ -4,6 +4,7 @@ import { link, onView } from "./link.js";
 import { throwConfetti } from "./parts/confetti.js";
 import { toast } from "./parts/toasts.js";
 import { onRedraw, redraw } from "./redraw.js";
+import { route } from "./router.js";
 import { play } from "./sound.js";
 import { victory } from "./words.js";
 
@@ -18,7 +19,7 @@ function announce(view, before) {
   const shown = won && victory(view.game.winners);
   for (const { text, tone } of fresh) if (text !== shown) toast(text, tone);
   if (won || fresh.some(({ tone }) => tone === "party")) {
-    throwConfetti();
+    if (route.name === "table" || route.name === "screen") throwConfetti();
     play("party");
   }
 }
@@ -31,7 +32,8 @@ function sound({ game, die, timer, you }, before) {
 }
 
 onView((view, before) => {
-  if (!before) return;
+  // The 18+ confirmation uncovers notices that are no longer news.
+  if (!before || view.you.adult !== before.you.adult) return;
   announce(view, before);
   sound(view, before);
 });

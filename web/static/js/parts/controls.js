@@ -95,3 +95,6 @@ export function note(tone, ...content) {
 export function emptyState(name, title, text, ...actions) {
   return h(".empty", h("span.empty-icon", icon(name)), h("h2", title), h("p.muted", text), actions);
 }
+
+/** For a column that may have to scroll, which keyboards must be able to reach. */
+export const SCROLLING = { tabindex: 0, role: "group", "aria-label": "The state of play" };

@@ -51,6 +51,13 @@ function openPlayer(name, extras) {
   });
 }
 
+function slideIntoView(marker) {
+  queueMicrotask(() => {
+    const [chip, strip] = [marker.closest("li"), marker.closest("ul")];
+    strip?.scrollTo({ left: chip.offsetLeft - (strip.clientWidth - chip.clientWidth) / 2 });
+  });
+}
+
 /** `tally(player)` is what shows under a name. `extras(player, game)` adds to the sheet that a tap opens. */
 export function playerStrip({ game, you }, tally, extras) {
   const chip = (player, place) => {
@@ -67,7 +74,7 @@ export function playerStrip({ game, you }, tally, extras) {
           h("strong", h("bdi", player.name), player.name === you.seat && h("em", " you")),
           tally(player),
         ),
-        next && h("span.unseen", ", to play"),
+        next && h("span.unseen", { ref: slideIntoView }, ", to play"),
       ),
     );
   };

@@ -29,7 +29,7 @@ export function referee(mood) {
     "svg.referee",
     { class: mood, viewBox: "0 0 100 100", "aria-hidden": true },
     h("path.white", { d: "M22 98q0-22 28-22t28 22z" }),
-    h("path.stripes", { d: "M35 81v15m15-16v16m15-15v15" }),
+    h("path.stripes", { d: "M33 82v15m11.3-17v17m11.4-17v17m11.3-15v15" }),
     h("path.skin", { d: "M28 14V8q0-4 4-4h10q4 0 4 4v6" }),
     h("rect.skin", { x: 10, y: 12, width: 80, height: 67, rx: 22 }),
     h("circle.cheek", { cx: 23, cy: 58, r: 5 }),

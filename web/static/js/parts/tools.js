@@ -1,7 +1,7 @@
 // The die, timer and score sheet on their own, for any other game.
 import { act } from "../commands.js";
 import { h } from "../dom.js";
-import { button, iconButton, lineForm, stepper } from "./controls.js";
+import { button, iconButton, lineForm, SCROLLING, stepper } from "./controls.js";
 import { dieDoubt, thrownDice, typeDieButton } from "./die.js";
 import { actIfSure } from "./game-controls.js";
 import { inviteCard } from "./invite.js";
@@ -31,7 +31,7 @@ function scoreSheet({ sheet }) {
       "li.score-line",
       { key: name },
       avatar(name, place),
-      h("strong.grow", name),
+      h("strong.grow.name", name),
       stepper(`${name}'s score`, score, (by) => act("sheet_score", { name, by })),
       iconButton("pencil", `More for ${name}`, () => editScore(name)),
     );
@@ -83,7 +83,7 @@ export function toolsOnPhone(view) {
 
 export function toolsOnScreen({ die, timer, sheet }) {
   const line = ({ name, score }, place) =>
-    h("li.score-line", avatar(name, place), h("strong.grow", name), h("b", score));
+    h("li.score-line", avatar(name, place), h("strong.grow.name", name), h("b", score));
   return h(
     ".arena.shared",
     h(
@@ -92,6 +92,7 @@ export function toolsOnScreen({ die, timer, sheet }) {
     ),
     h(
       ".side",
+      SCROLLING,
       sheet.length > 0 && h("ul.card.plain", { "aria-label": "Scores" }, sheet.map(line)),
       h(".card.join", inviteCard()),
     ),

@@ -32,7 +32,7 @@ function standingsTable({ players }) {
   const row = (player) =>
     h(
       "tr",
-      h("th", { scope: "row" }, player.name),
+      h("th.name", { scope: "row" }, player.name),
       columns.map(([key]) => h("td", player[key] ?? "–")),
     );
   return h(

@@ -68,7 +68,7 @@ class Setup {
       "li.item.seat",
       { key: name },
       avatar(name, place),
-      h("strong.grow", name),
+      h("strong.grow.name", name),
       button(starts ? "Starts" : "Go first", () => this.change({ first: name }), {
         kind: "small",
         "aria-pressed": starts,

@@ -51,7 +51,11 @@ function standing(record, step, tally) {
     );
   return (
     record.players.length > 0 &&
-    h("ul.players", { class: record.players.length > 4 && "many" }, record.players.map(chip))
+    h(
+      "ul.players",
+      { tabindex: 0, "aria-label": "Players", class: record.players.length > 4 && "many" },
+      record.players.map(chip),
+    )
   );
 }
 

@@ -29,8 +29,8 @@ function guessers(game, drawer, pick) {
   const others = game.players.filter(({ name }) => name !== drawer);
   return h(
     ".guessers",
-    { role: "group", "aria-label": "Who guessed it?" },
-    others.map(({ name }) => button(name, pick(name), { key: name, kind: "primary" })),
+    { class: others.length > 3 && "many", role: "group", "aria-label": "Who guessed it?" },
+    others.map(({ name }) => button(h("span.name", name), pick(name), { key: name, kind: "primary" })),
   );
 }
 
@@ -61,8 +61,7 @@ function roundButtons(game) {
   if (game.winners) return afterGame();
   if (game.face)
     return [
-      prompt,
-      h("p.eyebrow.centred", "Who guessed it?"),
+      h("p.prompt", { "aria-live": "polite" }, game.boxed && `${game.prompt} `, "Who guessed it?"),
       guessers(game, game.next, (name) => () => act("guessed", { name })),
     ];
   return [prompt, button("Roll", () => act("roll"), { kind: "primary big", icon: "die" })];

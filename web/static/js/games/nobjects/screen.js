@@ -1,5 +1,6 @@
 // Nobjects on the shared screen, which never asks for the word.
 import { h } from "../../dom.js";
+import { SCROLLING } from "../../parts/controls.js";
 import { inviteCard } from "../../parts/invite.js";
 import { heading, instruments, lastRound, players, podium } from "./status.js";
 
@@ -18,6 +19,6 @@ export const screen = () => (view) => {
       game.winners ? podium(game) : round(),
       lastRound(game),
     ),
-    h(".side", players(view), h(".card.join", inviteCard())),
+    h(".side", SCROLLING, players(view), h(".card.join", inviteCard())),
   );
 };

@@ -64,6 +64,6 @@ export function podium(game) {
     .map((player, place) => ({ ...player, place }))
     .sort((one, other) => other.score - one.score);
   const line = ({ name, score, place }) =>
-    h("li.score-line", avatar(name, place), h("strong.grow", name), h("b", score));
+    h("li.score-line", avatar(name, place), h("strong.grow.name", name), h("b", score));
   return [result(game), h("ol.plain.podium", { "aria-label": "Final scores" }, ranked.map(line))];
 }

@@ -2,16 +2,16 @@
 import { secondsLeft } from "../../clock.js";
 import { act, turnJustPassed } from "../../commands.js";
 import { h } from "../../dom.js";
-import { button } from "../../parts/controls.js";
+import { button, SCROLLING } from "../../parts/controls.js";
 import { afterGame, tool, undoTools } from "../../parts/game-controls.js";
-import { lamps } from "../../parts/panel.js";
+import { lamps, wholePanel } from "../../parts/panel.js";
 import { minutes } from "../../parts/timer.js";
 import { Board } from "./board.js";
 import { at } from "./cells.js";
 import { openCard, openCorrections, playerCorrections } from "./corrections.js";
 import { currentDeck } from "./deck.js";
 import { Hand } from "./hand.js";
-import { calls, pile, players } from "./status.js";
+import { calls, earlierMoves, pile, players } from "./status.js";
 
 /** Offered once, when the first player is out and at least two could play on. */
 function blueBalls({ finished, players: everyone, options }) {
@@ -79,7 +79,13 @@ export function phone() {
       ".arena",
       players(view, playerCorrections),
       board.draw(game, deck, { ...hand.onBoard, onCell, overlay }),
-      h(".calls", calls(game, deck, hand.refusal)),
+      h(
+        ".calls",
+        SCROLLING,
+        calls(game, deck, hand.refusal),
+        earlierMoves(game),
+        game.camera && wholePanel(panel),
+      ),
       h(".dock", hand.busy ? hand.dock(deck) : dock(view, hand)),
     );
   };

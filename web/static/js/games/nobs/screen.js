@@ -1,11 +1,12 @@
 // Nobs on the shared screen.
 import { h } from "../../dom.js";
+import { SCROLLING } from "../../parts/controls.js";
 import { inviteCard } from "../../parts/invite.js";
 import { lamps } from "../../parts/panel.js";
 import { timerDial } from "../../parts/timer.js";
 import { Board } from "./board.js";
 import { currentDeck } from "./deck.js";
-import { calls, pile, players } from "./status.js";
+import { calls, earlierMoves, pile, players } from "./status.js";
 
 export function screen() {
   const board = new Board("whole");
@@ -13,14 +14,12 @@ export function screen() {
     const { game, panel, timer } = view;
     const deck = currentDeck(game);
     const overlay = [pile(game), game.camera && h(".mini-panel", lamps(panel))];
-    const recent = game.moves
-      .slice(0, game.verdict?.state === "legal" || !game.verdict ? -1 : undefined)
-      .reverse();
     return h(
       ".arena.shared",
       h(".wall", players(view), board.draw(game, deck, { overlay })),
       h(
         ".side",
+        SCROLLING,
         !game.winners &&
           h(
             ".up-next",
@@ -28,14 +27,7 @@ export function screen() {
             timer.state !== "idle" && timerDial(timer),
           ),
         calls(game, deck),
-        h(
-          ".recent",
-          h(
-            "ol.plain",
-            { "aria-label": "Earlier moves" },
-            recent.map(({ index, text }) => h("li", { key: index }, text)),
-          ),
-        ),
+        earlierMoves(game),
         h(".card.join", inviteCard()),
       ),
     );

@@ -69,6 +69,7 @@ export function calls(game, deck, refusal) {
   const { state, text, cell } = call(game, refusal);
   const about =
     cell && game.questions.find((asked) => asked.cell && at(cell)(asked) && asked.id.startsWith("card"));
+  const worthSaying = state !== "happy" || game.questions.length === 0;
   const drawing = { picture: (card) => deck.picture(card), more: (asked) => otherCard(asked, game) };
   const words = h(
     "p",
@@ -80,7 +81,8 @@ export function calls(game, deck, refusal) {
   return [
     game.winners
       ? outcome(game)
-      : h(".verdict", { class: state }, referee(state), words, about && answers(about, drawing)),
+      : worthSaying &&
+        h(".verdict", { class: state }, referee(state), words, about && answers(about, drawing)),
     questions(
       game.questions.filter((asked) => asked !== about),
       drawing,
@@ -100,4 +102,11 @@ function tasks(game) {
         "The board is near the edge of the camera's view. Slide the cards along, or raise the camera.",
       ),
   );
+}
+
+/** The moves before the one that the verdict tells of, latest first. It takes whatever room is left. */
+export function earlierMoves({ moves, verdict, winners, questions: asked }) {
+  const told = !winners && (verdict ? verdict.state === "legal" : asked.length === 0);
+  const lines = moves.slice(0, told ? -1 : undefined).map(({ index, text }) => h("li", { key: index }, text));
+  return h(".recent", h("ol.plain", { "aria-label": "Earlier moves" }, lines.reverse()));
 }

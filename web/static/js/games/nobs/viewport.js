@@ -9,7 +9,7 @@ const MARGIN_CELLS = 0.5;
 // A young board is framed as if it were this many cells across, so that one card does not fill a television.
 const LEAST_SPAN = 3.5;
 // The strip along the bottom that buttons cover.
-const BUTTONS_PIXELS = 28;
+const BUTTONS_REM = 1.75;
 const DRAG_PIXELS = 8;
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
@@ -24,6 +24,7 @@ export class Viewport {
   #element = null;
   #pointers = new Map();
   #travel = 0;
+  #buttons = 0;
 
   constructor(mode) {
     this.mode = mode;
@@ -42,6 +43,7 @@ export class Viewport {
     this.#element = element;
     new ResizeObserver(([{ contentRect }]) => {
       [this.width, this.height] = [contentRect.width, contentRect.height];
+      this.#buttons = BUTTONS_REM * parseFloat(getComputedStyle(document.documentElement).fontSize);
       redraw();
     }).observe(element);
     element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
@@ -59,15 +61,16 @@ export class Viewport {
       const along = cells.map((cell) => cell[axis]);
       return [Math.min(...along) - 0.5 - MARGIN_CELLS, Math.max(...along) + 0.5 + MARGIN_CELLS];
     });
-    const above = underLamps ? BUTTONS_PIXELS : 0;
-    const room = [this.width, this.height - above - BUTTONS_PIXELS];
+    const below = this.#buttons;
+    const above = underLamps ? below : 0;
+    const room = [this.width, this.height - above - below];
     const whole = Math.min(...spans.map(([from, to], axis) => room[axis] / Math.max(LEAST_SPAN, to - from)));
     const size = this.mode === "whole" ? whole : Math.max(whole, TAPPABLE);
     const [x, y] = spans.map(([from, to], axis) => {
       const half = room[axis] / size / 2;
       return to - from <= 2 * half + 1e-6 ? (from + to) / 2 : clamp(action[axis], from + half, to - half);
     });
-    this.camera = { x, y: y + (BUTTONS_PIXELS - above) / size / 2, size };
+    this.camera = { x, y: y + (below - above) / size / 2, size };
   }
 
   /** For a layer in which a cell is `unit` pixels wide. */
