@@ -6,14 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import click
 import cv2
 import numpy as np
 
+from companion.bench import film, stills_folders
 from companion.bench.lesson_photos import LaidOut, lay_out
-from companion.decks.deck import load_deck
+from companion.decks.deck import PICTURE_SUFFIXES, load_deck, save_deck
 from companion.decks.teaching.lesson import Design, Lesson
 from companion.decks.teaching.likeness import Album
 from companion.decks.teaching.notebook import Notebook
@@ -50,44 +52,63 @@ def holds(folder: Path) -> bool:
     return (folder / "lesson").is_dir() and (folder / "deck").is_dir()
 
 
-def report(folder: Path, reviewed: Path | None = None) -> Iterator[str]:
-    """Learn `lesson/` and score it against `deck/`. `reviewed` gets the deck as a faultless review leaves it."""
+def report(folder: Path) -> Iterator[str]:
+    """Learn `lesson/`, and score it against `deck/` before any review."""
+    counts, seconds, _ = _learn_labelled(folder)
+    yield f"Lesson: {_line(counts)}; {seconds:.1f} s a photo"
+
+
+def compare(folder: Path) -> Iterator[str]:
+    """Read the folder's photos and film with the deck's own pictures, then with the learnt ones.
+
+    The learnt pictures get the true kinds, edges and actions, as after a faultless review.
+    """
+    deck, (_, _, learnt) = load_deck(folder / "deck"), _learn_labelled(folder)
+    if missing := [card.id for card in deck.cards if card.id not in learnt]:
+        raise BadInputError(f"{folder}: cannot compare, since {', '.join(missing)} were not cut out")
+    with tempfile.TemporaryDirectory() as scratch:
+        twin = Path(scratch)
+        for path in set(folder.iterdir()) - {folder / "deck"}:
+            (twin / path.name).symlink_to(path.absolute())
+        pictures = {card_id: cv2.imencode(".png", face)[1].tobytes() for card_id, face in learnt.items()}
+        save_deck(twin / "deck", deck.name, deck.cards, pictures)
+        for title, each in (("With the original pictures", folder), ("With the learnt pictures", twin)):
+            yield title
+            yield from stills_folders.report(each, baseline=False) if stills_folders.holds(each) else ()
+            yield from film.report(each) if film.holds(each) else ()
+
+
+def _learn_labelled(folder: Path) -> tuple[Counter[str], float, dict[str, Image]]:
+    """The score, CPU seconds a photo, and each true card's learnt picture turned like its own."""
     cards, pictures = _deck(folder / "deck")
-    originals = Album([pictures[card.id] for card in cards])
+    photos = sorted(path for path in (folder / "lesson").iterdir() if path.suffix.lower() in PICTURE_SUFFIXES)
     with tempfile.TemporaryDirectory() as scratch:
         notebook, started = Notebook(Path(scratch)), time.process_time()
-        photos = sorted((folder / "lesson").iterdir())
         for photo in photos:
             Study(notebook).add_batch(read_picture(photo, LONGEST_PHOTO), str(photo))
-        seconds = (time.process_time() - started) / len(photos)
-        lesson, pairs = notebook.load(), []
-        left = Counter(card.family for card in cards for _ in range(card.copies))
-        for design, face in zip(lesson.designs, _faces(notebook), strict=True):
-            likeness = originals.nearest(face)
-            if likeness and likeness.correlation > SAME_PICTURE:
-                card = cards[likeness.index]
-                copies = min(len(design.shots), left[card.family])
-                left[card.family] -= copies
-                pairs += [(design, replace(card, edges=card.turned(90 * likeness.turns)))] * copies
-        counts = _score(lesson, pairs, sum(card.copies for card in cards))
-        yield f"lesson: {_line(counts)}, {seconds:.1f} CPU s a photo"
-        if reviewed:
-            for design, card in pairs:
-                lesson = lesson.with_changed(
-                    replace(design, set_edges=card.edges, set_kind=card.kind, action=card.action)
-                )
-            notebook.save(lesson)
-            notebook.write_deck(reviewed)
+        seconds = (time.process_time() - started) / max(len(photos), 1)
+        lesson, faces = notebook.load(), _faces(notebook)
+    originals, pairs, learnt = Album(list(pictures.values())), [], {}
+    left = Counter(card.family for card in cards for _ in range(card.copies))
+    for design, face in zip(lesson.designs, faces, strict=True):
+        likeness = originals.nearest(face)
+        if likeness and likeness.correlation > SAME_PICTURE:
+            card = cards[likeness.index]
+            copies = min(len(design.shots), left[card.family])
+            left[card.family] -= copies
+            pairs += [(design, replace(card, edges=card.turned(90 * likeness.turns)))] * copies
+            learnt[card.id] = np.ascontiguousarray(np.rot90(face, likeness.turns))
+    return _score(lesson, pairs, sum(card.copies for card in cards)), seconds, learnt
 
 
 def simulated(seed: int) -> Iterator[str]:
-    """A whole deck of each style on each table."""
+    """A whole deck of each style on a third of the tables. Three seeds in a row cover every pair."""
     decks = {"built-in": _deck(None)} | {
         style: ((deck := make_deck(style, seed)).cards, deck.pictures) for style in STYLES
     }
     totals: dict[str, Counter[str]] = {name: Counter() for name in (*decks, *TABLES, "all")}
-    for style, (cards, pictures) in decks.items():
-        for table in TABLES:
+    for index, (style, (cards, pictures)) in enumerate(decks.items()):
+        for table in TABLES[(index + seed) % 3 :: 3]:
             batches = [
                 lay_out(pictures, list(pictures)[first::BATCHES], CONDITIONS[table], BATCHES * seed + first)
                 for first in range(BATCHES)
@@ -110,7 +131,8 @@ def on_real_tables(folder: Path) -> Iterator[str]:
             batch = lay_out(pictures, list(pictures), CONDITIONS["plain"], seed, table=table)
             cut = cut_cards(batch.photo).cards
             found, right = found + len(cut), right + sum(_locate(card, batch) is not None for card in cut)
-        yield f"{refs.parent.name}: {len(pictures) * len(tables)} cards, {right} cut out, {found - right} extra"
+        tiles = len(pictures) * len(tables)
+        yield f"{refs.parent.name}: {tiles} cards, {right} cut out, {found - right} extra"
 
 
 def _learn_simulated(cards: Mapping[str, Card], batches: Sequence[LaidOut]) -> Counter[str]:
@@ -167,14 +189,16 @@ def _faces(notebook: Notebook) -> list[Image]:
 @click.command()
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--seed", default=0, help="Picks the simulated decks and layouts.")
-@click.option("--reviewed", type=click.Path(path_type=Path), help="Write the corrected deck to this folder.")
-def main(folder: Path | None, seed: int, reviewed: Path | None) -> None:
+@click.option("--play", is_flag=True, help="Also read the folder's photos and film with the learnt deck.")
+def main(folder: Path | None, seed: int, play: bool) -> None:
     """FOLDER holds lesson/ and deck/, or tables/ and tiles/. Without it, lessons are simulated."""
     cv2.setNumThreads(1)
     if folder is None:
         lines = simulated(seed)
+    elif holds(folder):
+        lines = chain(report(folder), compare(folder) if play else ())
     else:
-        lines = report(folder, reviewed) if holds(folder) else on_real_tables(folder)
+        lines = on_real_tables(folder)
     for line in lines:
         click.echo(line)
 

@@ -14,6 +14,7 @@ from companion.simulator.optics import Optics, Size
 from vision.cutting.shapes import Quad
 from vision.sightings import Image
 
+FILL = 0.67  # of the picture, so that a tilted camera still sees every card
 PITCH = 1.4  # card sides from one card's middle to the next
 
 
@@ -35,7 +36,7 @@ def lay_out(
     chance = random.Random(seed)
     columns = min(len(ids), round((len(ids) * size[0] / size[1]) ** 0.5))
     rows = -(-len(ids) // columns)
-    pixels = 0.72 * min(size[0] / columns, size[1] / rows) / PITCH
+    pixels = FILL * min(size[0] / columns, size[1] / rows) / PITCH
     conditions = replace(conditions, card_pixels=pixels)
     camera = Camera(conditions, size, seed)
     laid = [

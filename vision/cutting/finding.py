@@ -13,7 +13,8 @@ from vision.cutting.paper import Paper
 from vision.cutting.plane import Plane
 from vision.cutting.shapes import Pyramid, Quad, shared_area
 
-SETTLED = 0.02  # card sides; an outline that moved further than this gets a second go
+SETTLED = 0.02  # card sides; an outline that moved further than this gets a second go,
+PROMISING = 0.55  # if it has this much support
 CERTAIN = 0.72  # support that makes a card with nothing else to go on
 FAINTEST_SIDE = 0.3  # and such a card shows all four sides
 MOST_STRIPES = 3  # of the eight ends; chance lines a card up with a cloth's stripes no more often
@@ -62,7 +63,11 @@ def _settle_all(pyramid: Pyramid, guesses: Iterable[Quad]) -> list[Outline]:
     settled = []
     for guess in guesses:
         outline = settle(pyramid, guess)
-        if outline and np.abs(outline.quad - guess).max() > SETTLED * outline.side:
+        if (
+            outline
+            and outline.support > PROMISING
+            and np.abs(outline.quad - guess).max() > SETTLED * outline.side
+        ):
             outline = settle(pyramid, outline.quad)
         if outline:
             settled.append(outline)

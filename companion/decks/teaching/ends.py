@@ -12,6 +12,7 @@ from vision.cutting.shapes import Array
 from vision.sightings import Image
 
 DRAWN = 0.5  # of the connector's contrast with the paper; paler marks are backdrop
+OUTLINED = 15  # CIELAB lightness; a thin outline shows this much even when blurred
 MOTTLING = 3  # times the paper's own unevenness, which is not drawing either
 DOODLE = 7  # pixels of the grid; thinner marks are decoration
 TWO_LOBES = 1.25  # width over length of the bulb: two circles side by side are above, one is below
@@ -71,7 +72,10 @@ def _silhouette(grid: Array) -> Array:
     paper = np.median(corners, axis=(0, 1))
     contrast = np.linalg.norm(grid - paper, axis=2)
     mottling = np.median(np.linalg.norm(corners - paper, axis=2))
-    drawn = (contrast > max(DRAWN * np.median(contrast[DEPTH, MIDDLE]), MOTTLING * mottling)).astype(np.uint8)
+    inked = (contrast > DRAWN * np.median(contrast[DEPTH, MIDDLE])) | (
+        np.abs(grid - paper)[..., 0] > OUTLINED
+    )
+    drawn = (inked & (contrast > MOTTLING * mottling)).astype(np.uint8)
     drawn[-3:] = drawn[:, :3] = drawn[:, -3:] = 0
     drawn[: DEPTH.start] = drawn[DEPTH.start]
     cv2.floodFill(drawn, None, (0, GRID - 1), (2,))  # type: ignore[call-overload]

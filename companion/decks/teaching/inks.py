@@ -16,11 +16,13 @@ GRID = 64
 DEPTH = slice(2, 8)  # in from the edge: past its blur, short of the drawing
 MIDDLE = slice(26, 38)  # cards turn, so a connector is always in the middle of its edge
 FLANKS = (slice(4, 13), slice(51, 60))  # bare paper on either side
+HALVES = (slice(8, 29), slice(32, 53))  # where a connector's two sides may be
 WALLS = (slice(15, 29), slice(35, 49))  # where a colourless connector's outline would cross
 
 SMOOTHEST_PAPER = np.array([3.5, 3, 3])  # noise and uneven light leave this much on any paper
 INKED = 3.5  # times the paper's own spread: more is a connector
 WALL = 3  # times the marks that cross a typical blank edge: more is an outline
+SHOULDER = 3  # and its sides are sharper than this many times that spread; mottling has no sides
 CLEARLY = 1.35  # a measure within this factor of its threshold is doubted
 GREY = 0.27  # of the deck's usual chroma: less has no colour
 LEAST_CHROMA = 9
@@ -45,6 +47,7 @@ class _Swatch:
     off_paper: Array  # its colour, less that of the paper beside it
     paper_change: Array  # from one flank to the other
     walls: Array  # the colour of whatever crosses the edge on both sides of the middle, less the paper's
+    shoulders: Array  # the sharpest change of colour that comes on both sides of the middle
     chroma: float
     hue: float
     hue_spread: float
@@ -64,7 +67,10 @@ def read_edges(pictures: Sequence[Image]) -> list[list[EdgeReading]]:
     spread = np.maximum(
         np.median([np.abs(swatch.paper_change) for swatch in swatches], axis=0), SMOOTHEST_PAPER
     )
-    inked = [_size(swatch.off_paper / spread) / INKED for swatch in swatches]
+    inked = [
+        min(_size(each.off_paper / spread) / INKED, _size(each.shoulders / spread) / SHOULDER)
+        for each in swatches
+    ]
     connectors = [swatch for swatch, ink in zip(swatches, inked, strict=True) if ink > 1]
     grey = max(GREY * float(np.median([swatch.chroma for swatch in connectors] or [0])), LEAST_CHROMA)
     inks = _name_inks([each.hue for each in connectors if each.chroma > grey and each.hue_spread < RAINBOW])
@@ -86,6 +92,7 @@ def _swatch(strip: Array) -> _Swatch:
     # A connector reaches the very edge and goes on inwards; a drawing or a printed frame does only one.
     off_paper = min((_boldest(band[:, MIDDLE] - paper) for band in (strip[:2], strip[2:])), key=_size)
     crossing = np.abs(strip - (left + right) / 2).min(axis=0)
+    steps = (strip[:, 3:] - strip[:, :-3]).mean(axis=0)
     chromas = np.hypot(pixels[:, 1], pixels[:, 2])
     vivid = pixels[chromas >= 0.6 * np.percentile(chromas, 85)]
     hues = np.exp(1j * np.arctan2(vivid[:, 2], vivid[:, 1]))
@@ -93,6 +100,9 @@ def _swatch(strip: Array) -> _Swatch:
         off_paper=off_paper,
         paper_change=_boldest(strip[:, FLANKS[0]] - right),
         walls=np.minimum(*(crossing[wall].max(axis=0) for wall in WALLS)),
+        shoulders=min(
+            (steps[half][np.linalg.norm(steps[half], axis=1).argmax()] for half in HALVES), key=_size
+        ),
         chroma=float(np.percentile(chromas, 70)),
         hue=float(np.angle(hues.mean(), deg=True)),
         hue_spread=float(np.abs(np.angle(hues / (hues.mean() or 1), deg=True)).mean()),
