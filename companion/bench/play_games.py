@@ -40,7 +40,10 @@ class Score:
 class Game:
     """One game with its fouls and mishaps, from the first card to the sweep."""
 
-    def __init__(self, deck: MadeUpDeck, table: Rehearsal, seed: int, score: Score) -> None:
+    def __init__(
+        self, deck: MadeUpDeck, table: Rehearsal, seed: int, score: Score, thinking: float = 0
+    ) -> None:
+        self._thinking = thinking
         self._deck, self._table, self._scene, self._seed, self._score = deck, table, table.scene, seed, score
         self._chance = random.Random(seed)
         self._cards = {card.id: card for card in deck.cards}
@@ -102,6 +105,7 @@ class Game:
         return moved
 
     def _play(self, placement: Placement, legal: bool) -> bool:
+        self._count(self._table.wait(self._thinking))
         if self._make_room(placement.cell):
             self._expect_nothing("making room", 1)
         for attempt in range(TRIES):

@@ -1,5 +1,6 @@
 """A simulated table wired to the real watcher and referee, for tests and benchmarks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from time import thread_time
 from typing import Any
@@ -10,7 +11,7 @@ from companion.simulator.optics import Size
 from companion.simulator.scene import Scene
 from companion.table.nobs.solo import SoloReferee
 from hardware.signals import Cue
-from vision.sightings import View
+from vision.sightings import Image, View
 from vision.watching import Watcher
 
 FRAMES_A_SECOND = 10
@@ -36,8 +37,10 @@ class Rehearsal:
         conditions: Conditions = CONDITIONS["plain"],
         seed: int = 0,
         size: Size = (2304, 1296),
+        strangers: Mapping[str, Image] | None = None,
     ) -> None:
-        self.scene = Scene(deck.pictures, conditions, seed, size)
+        """`strangers` are pictures of cards that can be laid, but that the watcher is not told of."""
+        self.scene = Scene({**deck.pictures, **(strangers or {})}, conditions, seed, size)
         self.watcher = Watcher(deck.references())
         self.referee = SoloReferee(deck.cards)
         self.view = View()
@@ -49,9 +52,10 @@ class Rehearsal:
 
     def step(self) -> Moment:
         self._frames += 1
-        time = self.time
-        image = self.scene.frame(time)
-        started = thread_time()
+        return self.look(self.scene.frame(self.time))
+
+    def look(self, image: Image) -> Moment:
+        time, started = self.time, thread_time()
         events = []
         if view := self.watcher.update(image, time):
             self.view = view

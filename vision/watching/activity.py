@@ -95,7 +95,7 @@ class Activity:
         if self._is_upheaval(changes):
             return self._await_calm(changes)
         self._upheaval_since = None
-        solid = changes.solid | (changes.differs & self.cover)
+        solid = changes.solid | (changes.differs & (self.cover | self._islands(changes.differs)))
         changes = Changes(changes.before, now, changes.differs, solid)
         if quiet:
             self._follow_light(changes)
@@ -143,6 +143,17 @@ class Activity:
         settled = (unjudged == 0) & (self.motion.moved_at < self._time - SHADOW_SECONDS)
         cv2.copyTo(changes.now, settled.view(np.uint8), changes.before)
         self._background = changes.before
+
+    def _islands(self, differs: Mask) -> Mask:
+        """Whoever casts a shadow stands outside the picture. In dim light, only this tells a card from one."""
+        spread = self._with_clearance(differs)
+        height, width = spread.shape
+        for outline in cv2.findContours(spread, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, across, down = cv2.boundingRect(outline)
+            at_edge = min(x, y, width - x - across, height - y - down) == 0
+            if at_edge and max(across, down) > SMALLEST_ARM * self.side:
+                cv2.drawContours(spread, [outline], 0, (0,), cv2.FILLED)
+        return spread
 
     def _with_clearance(self, mask: Mask) -> Mask:
         return grown(mask, CLEARANCE * self.side)
@@ -192,7 +203,8 @@ class Activity:
             near_edge = region.copy()
             depth = round(self.side)
             near_edge[depth:-depth, depth:-depth] = 0
-            small = cv2.countNonZero(region & changes.differs) < SMALLEST_ARM * self.side**2
+            off_the_cards = region & changes.differs & (1 - grown(self.cards, 2))
+            small = cv2.countNonZero(off_the_cards) < SMALLEST_ARM * self.side**2
             harmless = small or changes.is_soft(near_edge) or changes.has_left(region)
             return Access.DOUBTFUL if harmless else Access.ARM, region
         joined = _parts_touching(self._with_clearance(changes.differs) | self.cover, region)

@@ -33,7 +33,8 @@ class Changes:
 
     def has_left(self, region: Mask) -> bool:
         """Whether this change is something going away rather than arriving."""
-        outline = region & ~cv2.erode(region, np.ones((9, 9), np.uint8))
+        thing = cv2.morphologyEx(region & self.solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+        outline = cv2.morphologyEx(thing, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         then, now = (cv2.mean(edges(each), outline)[0] for each in (self.before, self.now))
         return then > GHOST_EDGES * now
 

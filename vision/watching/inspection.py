@@ -26,25 +26,21 @@ def inspect(findings: Findings) -> None:
     if (findings.whole or lost) and _survey(findings):
         return
     visible = findings.visible()
-    touched = _touched(findings, visible, findings.unexplained)
     under_an_arm = findings.patch.access is Access.ARM and findings.patch.looks_left > 0
-    if under_an_arm and len(_touched(findings, visible, findings.patch.changes.differs)) <= SLID_SHARE * len(
-        visible
-    ):
-        touched = []
-    searched = False
-    for cell in touched:
-        _confirm_in_place(findings, [cell])
-        if not searched and len(findings.missing) >= min(HANDFUL, len(visible) // 2 + 1):
-            searched = True
-            if _follow_slide(findings, touched):
-                return
-        if searched and under_an_arm:
-            break
+    all_changed = len(_touched(findings, visible, findings.patch.changes.differs)) > SLID_SHARE * len(visible)
+    touched = _touched(findings, visible, findings.unexplained) if all_changed or not under_an_arm else []
+    handful = min(HANDFUL, len(visible) // 2 + 1)
+    unread = _confirm_until(findings, touched, handful)
+    if len(findings.missing) >= handful and not _was_swept(findings, touched) and _follow_slide(findings):
+        return
     if under_an_arm:
         findings.doubtful = True
         return
+    _confirm_in_place(findings, unread)
     find_newcomers(findings)
+    # The place that the board has moved to may be due before the place that it has left.
+    if all_changed and not touched and findings.arrivals and _follow_slide(findings):
+        return
     # What is only perhaps a shadow stays out of the background until it has lasted.
     findings.doubtful |= findings.patch.may_be_passing and not (findings.arrivals or findings.missing)
     settle(findings)
@@ -53,6 +49,14 @@ def inspect(findings: Findings) -> None:
 def _touched(findings: Findings, cells: list[Cell], change: Mask) -> list[Cell]:
     shares = findings.footprints.sample(change, findings.corners(cells), CORE).mean(1)
     return [cells[index] for index in np.flatnonzero(shares >= TOUCHED)]
+
+
+def _confirm_until(findings: Findings, cells: list[Cell], missing: int) -> list[Cell]:
+    """Stops once so many cards are missing, and returns the rest."""
+    unread = list(cells)
+    while unread and len(findings.missing) < missing:
+        _confirm_in_place(findings, [unread.pop()])
+    return unread
 
 
 def _confirm_in_place(findings: Findings, cells: list[Cell]) -> None:
@@ -76,13 +80,16 @@ def _survey(findings: Findings) -> bool:
     return findings.whole
 
 
-def _follow_slide(findings: Findings, touched: list[Cell]) -> bool:
-    """Look for the board elsewhere, unless it has simply been swept away."""
-    footprints = findings.footprints
-    board = footprints.mask(findings.corners(touched), SMEARED)
+def _was_swept(findings: Findings, touched: list[Cell]) -> bool:
+    """Whether bare table shows where cards were, and nothing has turned up elsewhere."""
+    board = findings.footprints.mask(findings.corners(touched), SMEARED)
     elsewhere = findings.could_hold_a_card(findings.patch.changes.solid & (1 - board))
-    if not elsewhere and all(map(findings.has_gone, findings.missing)):
-        return False
+    return not elsewhere and all(map(findings.has_gone, findings.missing))
+
+
+def _follow_slide(findings: Findings) -> bool:
+    """Look for the board elsewhere. True if it was found."""
+    footprints = findings.footprints
     board = footprints.mask(findings.corners(findings.visible()), 1)
     box = footprints.box(findings.patch.changes.solid | board, findings.layout.side)
     found = findings.deck.recogniser.search(findings.image, box)

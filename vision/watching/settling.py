@@ -8,7 +8,7 @@ from vision.sightings import Cell, Sighting
 from vision.watching.activity import Access
 from vision.watching.evidence import looks_blank, picture_of
 from vision.watching.findings import OVERLAP, Findings
-from vision.watching.footprints import CORE, SMEARED
+from vision.watching.footprints import CORE, SMEARED, SURROUND
 from vision.watching.layout import Layout, Track, sides_apart
 
 SWEPT_RATIO = 2  # cards seen to have gone, for each that is only assumed to
@@ -57,7 +57,12 @@ def _mind_fingers(findings: Findings) -> None:
 
 def _gone(findings: Findings) -> list[Cell]:
     missing = findings.missing
-    gone = [cell for cell in missing if _is_replaced(findings, cell) or findings.has_gone(cell)]
+    gone = [
+        cell
+        for cell in missing
+        if _is_replaced(findings, cell)
+        or (not _may_be_under_an_arm(findings, cell) and findings.has_gone(cell))
+    ]
     if len(gone) == len(missing) or findings.patch.access is not Access.CLEAR:
         return gone
     # Glare can make the table unlike itself. But a thing laid on cards has a pattern, or overhangs them.
@@ -67,6 +72,19 @@ def _gone(findings: Findings) -> list[Cell]:
         looks_blank(picture_of(findings.image, each.sighting.corners), each.picture) for each in tracks
     )
     return list(missing) if blank and not findings.could_hold_a_card(overhang) else gone
+
+
+def _may_be_under_an_arm(findings: Findings, cell: Cell) -> bool:
+    """An arm can have just the table's colour. It still spills over the card's edge."""
+    patch, footprints = findings.patch, findings.footprints
+    if findings.whole or patch.access is not Access.DOUBTFUL:
+        return patch.access is Access.ARM and not findings.whole
+    spill = patch.cover > patch.changes.differs
+    if patch.looks_left:
+        spill |= patch.changes.differs.view(bool)
+    cards = [*findings.corners(findings.missing), *(each.corners for each in findings.arrivals)]
+    around = footprints.mask(findings.corners([cell]), SURROUND) > footprints.mask(cards, SMEARED)
+    return findings.could_hold_a_card((spill & around).view(np.uint8))
 
 
 def _is_swept(findings: Findings, gone: list[Cell]) -> bool:

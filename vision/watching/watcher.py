@@ -16,7 +16,7 @@ from vision.watching.footprints import CORE, Footprints
 from vision.watching.inspection import inspect
 from vision.watching.layout import Layout
 from vision.watching.surroundings import cells_around, cells_in_picture
-from vision.watching.thumbnails import thumbnail
+from vision.watching.thumbnails import Mask, thumbnail
 
 HIDDEN_SHARE = 0.5  # of a cell's core
 
@@ -52,6 +52,11 @@ class Watcher:
             return None
         self._reported = self._view
         return self._view
+
+    @property
+    def blocked(self) -> Mask:
+        """Where a thumbnail of the last frame is not both still and clear."""
+        return self._eyes[0].blocked if self._eyes else np.ones((1, 1), np.uint8)
 
     def current_image_of(self, cell: Cell) -> Image | None:
         """The card in a cell as last seen, straightened along the grid's axes."""

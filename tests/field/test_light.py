@@ -1,0 +1,57 @@
+"""Lamps, shadows, glare and awkward tables."""
+
+import pytest
+
+from companion.simulator.conditions import CONDITIONS
+from tests.field.tables import END, NEXT, WRONG, assert_play_goes_on, calls, table_with
+
+
+@pytest.mark.parametrize("named", CONDITIONS)
+def test_a_foul_is_seen_and_put_right_under_every_condition(named):
+    table = table_with(named=named, style="four-colours")
+    table.scene.lay(WRONG, END, 0)
+    assert calls(table.settle()) == [("foul", WRONG, END)]
+    table.scene.lift(END)
+    assert calls(table.settle()) == [("removed", WRONG, END)]
+    assert_play_goes_on(table)
+
+
+@pytest.mark.parametrize("lamp", [{"brightness": 0.4, "warmth": 0.9}, {"brightness": 0.85}, {"shadow": 0.55}])
+def test_a_light_going_off_and_on_makes_no_event_and_loses_no_card(lamp):
+    table = table_with()
+    table.scene.change(**lamp)
+    assert calls(table.wait(2.5)) == []
+    assert_play_goes_on(table)
+    table.scene.change(brightness=1, warmth=0, shadow=0)
+    assert calls(table.wait(2.5)) == []
+    assert_play_goes_on(table, 4)
+
+
+def test_a_card_laid_in_the_dark_is_judged_when_the_light_comes_back():
+    table = table_with()
+    table.scene.change(brightness=0.01)
+    table.scene.put(NEXT, END, 0)
+    assert calls(table.wait(3)) == []
+    table.scene.change(brightness=1)
+    assert calls(table.wait(1)) == [("legal", NEXT, END)]
+
+
+@pytest.mark.parametrize("surface", ["oak", "white"])
+def test_a_moving_shadow_is_never_a_card(surface):
+    table = table_with(surface=surface)
+    table.scene.fidget(END, 2, heading=180, shadow_only=True)
+    assert calls(table.wait(4)) == []
+    assert_play_goes_on(table)
+
+
+def test_a_card_is_judged_in_a_shadow_that_fell_as_it_was_laid():
+    table = table_with()
+    table.scene.change(shadow=0.5)
+    table.scene.lay(NEXT, END, 0)
+    assert calls(table.settle(1)) == [("legal", NEXT, END)]
+
+
+def test_a_lifted_card_is_missed_in_dim_and_noisy_light():
+    table = table_with(4, surface="walnut", brightness=0.3, warmth=0.7, noise=5)
+    table.scene.lift(END)
+    assert calls(table.settle()) == [("removed", NEXT, END)]

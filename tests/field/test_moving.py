@@ -1,0 +1,68 @@
+"""The camera or the whole board moves."""
+
+import pytest
+
+from tests.field.tables import END, NEXT, ROW, assert_play_goes_on, calls, table_with
+
+CHANGES = {
+    "knocked": {"centre": (2.06, 0.05)},
+    "bumped": {"centre": (2.6, -0.4), "roll": 8},
+    "bumped by exactly a cell": {"centre": (3, 0)},
+    "turned right round": {"roll": 100},
+    "raised": {"card_pixels": 46},
+    "replaced": {"size": (800, 600), "card_pixels": 75, "warmth": 0.3},
+}
+
+
+@pytest.mark.parametrize("surface", ["oak", "felt"])
+@pytest.mark.parametrize("change", CHANGES)
+def test_the_board_is_found_again_from_its_cards(change, surface):
+    table = table_with(surface=surface)
+    grid = table.view.grid
+    table.scene.change(**CHANGES[change])
+    assert calls(table.wait(1)) == []
+    assert_play_goes_on(table)
+    assert table.view.grid == grid
+
+
+@pytest.mark.parametrize("cards", [1, 4])
+@pytest.mark.parametrize("shift", [(0.4, 0.3), (-2, 2.5)])
+def test_a_slid_board_keeps_its_cells(cards, shift):
+    table = table_with(cards)
+    table.scene.slide_board(shift, 7)
+    assert calls(table.wait(1)) == []
+    assert_play_goes_on(table, cards)
+
+
+def test_a_card_laid_during_a_bump_is_not_lost():
+    table = table_with()
+    table.scene.change(centre=(2.5, 0.5))
+    table.scene.put(NEXT, END, 0)
+    assert calls(table.wait(1)) == [("legal", NEXT, END)]
+
+
+def test_cards_that_leave_the_picture_are_remembered_and_come_back():
+    table = table_with(8)
+    assert not table.view.near_edge
+    table.scene.put(ROW[8], (8, 0), 0)
+    table.wait(1)
+    assert table.view.near_edge
+    table.scene.slide_board((-8, 0))
+    assert calls(table.wait(1)) == []
+    assert (0, 0) in table.view.cards
+    assert (0, 0) not in table.view.in_picture
+    assert_play_goes_on(table, 9)
+    table.scene.change(card_pixels=48, centre=(-3, 0))
+    assert calls(table.wait(1)) == []
+    assert table.view.in_picture >= set(table.view.cards)
+
+
+def test_a_sweep_ends_the_board_and_the_next_card_starts_a_grid():
+    table = table_with(5)
+    grid = table.view.grid
+    table.scene.sweep()
+    assert {word for word, *_ in calls(table.settle())} == {"removed"}
+    assert not table.view.cards
+    table.scene.lay("balls", (4, 2), 0, twist=25)
+    assert calls(table.settle()) == [("legal", "balls", (0, 0))]
+    assert table.view.grid > grid
