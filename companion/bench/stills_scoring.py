@@ -48,7 +48,12 @@ class Scorer:
         self._offsets = (0, 90, 180, 270) if free_axes else (0,)
 
     def tally(self, sightings: Sequence[Sighting], labels: Sequence[Label]) -> Tally:
-        return Tally(Counter(outcome for outcome, _, _ in self.outcomes(sightings, labels)))
+        tally = Tally()
+        for outcome, seen, _ in self.outcomes(sightings, labels):
+            tally.counts[outcome] += 1
+            if seen and seen.sure:
+                tally.counts["sure and right" if outcome == "right" else "sure and not right"] += 1
+        return tally
 
     def outcomes(
         self, sightings: Sequence[Sighting], labels: Sequence[Label]
@@ -58,6 +63,7 @@ class Scorer:
         named = [(reading, label) for seen, label in scored if seen and (reading := name_of(seen))]
         offset = max(self._offsets, key=lambda turn: sum(self._agrees(*pair, turn) for pair in named))
         origins = Counter(_origin(seen, label) for seen, label in scored if seen)
+        origin = max(origins, key=origins.__getitem__, default=None)
         outcomes: list[tuple[str, Sighting | None, Label | None]] = []
         for seen, label in scored:
             if seen is None:
@@ -65,7 +71,7 @@ class Scorer:
             elif (reading := name_of(seen)) is None:
                 outcome = "unsure"
             else:
-                in_place = _origin(seen, label) == origins.most_common(1)[0][0]
+                in_place = _origin(seen, label) == origin
                 outcome = "right" if in_place and self._agrees(reading, label, offset) else "wrong"
             outcomes.append((outcome, seen, label))
         return outcomes + [("phantom" if name_of(seen) else "stray", seen, None) for seen in strays]
