@@ -1,12 +1,13 @@
 """The last, close comparison of a cell with the few cards that it might be."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.cards.features import blurred, unit
-from vision.cards.lighting import Lighting
+from vision.cards.lighting import Lighting, Swatch
 from vision.cards.poses import Array, Pose, similarity
 from vision.cards.templates import FINE, FINE_INNER
 
@@ -34,39 +35,55 @@ class Fit:
 
 
 class Comparison:
-    """Each array has a row for each candidate, which has been aligned to the cell by its warp."""
+    """Each array has a row for each candidate: the cell as seen when aligned to it, and its picture."""
 
-    def __init__(self, seen: Array, printed: Array, warps: Array, costs: Array, lighting: Lighting) -> None:
-        self._seen, self._printed, self._warps, self._costs = seen, printed, warps, costs
-        self._gain = lighting.gain
-        self._shown = _as_shown(printed, lighting.response, unit(seen))
-        even_seen, self._even = _evened(np.concatenate([seen, self._shown])).reshape(2, len(seen), -1)
-        self.scores = np.einsum("kp,kp->k", even_seen, self._even) - costs
+    def __init__(self, seen: Array, printed: Array, costs: Array, lighting: Lighting) -> None:
+        self._seen, self._printed, self._costs, self._gain = seen, printed, costs, lighting.gain
+        self._unit_seen = unit(seen)
+        self._shown = _as_shown(printed, lighting.response, self._unit_seen)
+        self.plain_scores: Array = np.einsum("kp,kp->k", self._unit_seen, self._shown) - costs
+        self._details: dict[int, tuple[float, float]] = {}
 
-    def fit(self, ranking: Array) -> Fit:
+    @cached_property
+    def scores(self) -> Array:
+        """What ranks the candidates."""
+        scores: Array = np.einsum("kp,kp->k", *self._even) - self._costs
+        return scores
+
+    def fit(self, ranking: Array, warps: Array) -> Fit:
         """The fit of the first of these candidates, with the second as its rival."""
-        best = ranking[0]
-        seen, shown = self._seen[best], self._shown[best]
-        strength, length = float(seen @ shown), float(seen @ seen) ** 0.5 + 1e-6
-        detail, stain = _detail_and_stain(seen / length, shown)
+        best, even = ranking[0], self._even[1]
         score, rival_score, alike = float(self.scores[best]), 0.0, 0.0
         if len(ranking) > 1:
             rival = ranking[1]
-            rival_score = float(self.scores[rival])
-            alike = _likeness(self._even[best], self._warps[best], self._even[rival], self._warps[rival])
+            rival_score, alike = (
+                float(self.scores[rival]),
+                _likeness(even[best], warps[best], even[rival], warps[rival]),
+            )
+        detail, stain = self._detail_and_stain(best)
+        expected = float(np.linalg.norm(self._printed[best])) * self._gain
         return Fit(
-            score=strength / length - float(self._costs[best]),
+            score=float(self.plain_scores[best]),
             detail=detail,
-            contrast=strength / (float(np.linalg.norm(self._printed[best])) * self._gain + 1e-6),
+            contrast=float(self._seen[best] @ self._shown[best]) / (expected + 1e-6),
             stain=stain,
             lead=(1 + NOISE - rival_score) / (1 + NOISE - score),
             lean=(score - rival_score) / (abs(score) * (1 - alike) + NOISE / 5),
         )
 
-    def products(self, candidate: int) -> tuple[Array, Array]:
-        """The products of the printed features with themselves, and of the seen ones with them."""
+    def swatch(self, candidate: int, printed_tint: Array, seen_tint: Array, look: Array) -> Swatch:
         seen, printed = self._seen[candidate].reshape(3, -1), self._printed[candidate].reshape(3, -1)
-        return printed @ printed.T, seen @ printed.T
+        score, stain = float(self.plain_scores[candidate]), self._detail_and_stain(candidate)[1]
+        return Swatch(printed @ printed.T, seen @ printed.T, printed_tint, seen_tint, look, score, stain)
+
+    @cached_property
+    def _even(self) -> Array:
+        return _evened(np.concatenate([self._seen, self._shown])).reshape(2, len(self._seen), -1)
+
+    def _detail_and_stain(self, candidate: int) -> tuple[float, float]:
+        if candidate not in self._details:
+            self._details[candidate] = _detail_and_stain(self._unit_seen[candidate], self._shown[candidate])
+        return self._details[candidate]
 
 
 def _as_shown(printed: Array, response: Array, seen: Array) -> Array:

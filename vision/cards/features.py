@@ -20,7 +20,8 @@ _RIM = np.flatnonzero(np.pad(np.zeros((8, 8)), 1, constant_values=1))
 def straighten(image: Image, pose: Pose, pixels: int, span: float = 1.0, finest: int = 4) -> Image:
     """The square `span` card sides wide around a pose, seen from straight above."""
     shrink = float(np.abs(axes_of(pose)).max()) * span / pixels
-    size = pixels * min(max(round(shrink), 1), finest)  # sampled finely, then averaged, against aliasing
+    # Sampled finely, then averaged, against aliasing. Halving is OpenCV's quickest way to average.
+    size = pixels * min(1 if shrink < 1.4 else 2 if shrink < 4 else 4, finest)
     corner = span * (0.5 / size - 0.5)
     flat = cv2.warpPerspective(
         image,
@@ -29,7 +30,7 @@ def straighten(image: Image, pose: Pose, pixels: int, span: float = 1.0, finest:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return resized(flat, pixels)
+    return flat if size == pixels else resized(flat, pixels)
 
 
 def resized(image: Array, pixels: int) -> Array:
@@ -47,7 +48,7 @@ def tint_of(colour: Array) -> Array:
 
 
 def look_of(patches: Image) -> Array:
-    """The colours of 10 x 10 patches, wherever they lie: five quantiles of each feature, then the rim's median."""
+    """The colours in 10 x 10 patches: five quantiles of each feature, then the median of the rim."""
     pixels = patches.reshape(*patches.shape[:-3], -1, 3).astype(np.float32) + 4
     floor = BLACK_FLOOR * pixels.mean(axis=(-2, -1), keepdims=True)
     planes = OPPONENTS @ np.log(pixels + floor).swapaxes(-1, -2)

@@ -59,7 +59,7 @@ class Lattice:
         for _ in range(3):
             column, row = place.round().astype(int).tolist()
             offset = project(np.linalg.inv(self.expected((column, row))), point) / self.pitch
-            place = np.clip(offset, -50, 50) + (column, row)
+            place = place.round() + offset.clip(-50, 50)  # the horizon is infinitely far
         return (round(place[0]), round(place[1])), place - place.round()
 
 

@@ -71,4 +71,6 @@ class Lighting:
 
     def looks(self, printed: Array) -> Array:
         """How these cards would look in this light, followed by how the neighbours do."""
-        return np.concatenate([printed + self._shift[:, None], *(look[None] for look in self._looks)])
+        return np.concatenate(
+            [printed + self._shift[:, None].astype(np.float32), *(look[None] for look in self._looks)]
+        )

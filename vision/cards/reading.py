@@ -1,7 +1,7 @@
 """Finds the cards of the deck that best explain one cell whose pose is roughly known."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -32,6 +32,7 @@ CLOSE, MOST_CLOSE = 0.1, 6  # and with them any card whose rough score is this c
 IN_A_GRID = Leeway(shift=0.1, turn=0.1, stretch=0.025)
 ANYWHERE = Leeway(shift=0.2, turn=0.2, stretch=0.15)
 WORTH_ALIGNING, WORTH_COMPARING = 0.45, 0.55  # scores; real cards stay a tenth above both
+WELL_ALIGNED = 0.93  # a rough score that leaves one more step enough
 FAINT = 0.2  # of the contrast expected: bare table
 TINT_COST, MOST_TINT_COST = 0.5, 0.2  # score lost per unit of wrong overall colour
 
@@ -87,11 +88,8 @@ class Patch:
         self._deck, self._image, self._pose = deck, image, pose
         canvas = straighten(image, pose, round(FINE * CANVAS), CANVAS)
         colour = inner_colour(canvas)
-        self._features, self._tint, self._look = (
-            features_of(canvas, colour),
-            tint_of(colour),
-            inner_look(canvas),
-        )
+        self._tint, self._look = tint_of(colour), inner_look(canvas)
+        self._features = cache(partial(at_resolution, features_of(canvas, colour)))
 
     def read(self, lighting: Lighting, leeway: Leeway = IN_A_GRID) -> Match | None:
         """The card here, known or not, or None for anything else."""
@@ -101,31 +99,30 @@ class Patch:
         candidates, contrast = self._shortlist(costs)
         if contrast < FAINT * lighting.gain or (candidates.scores[0] < WORTH_ALIGNING and not cardlike()):
             return None
-        candidates = self._aligned(deck.middle, candidates, leeway, steps=3)
+        candidates = self._aligned(deck.middle, candidates, leeway, steps=2 if leeway is IN_A_GRID else 3)
         scores = deck.middle.scores(*self._placed(deck.middle, candidates)) - costs[candidates.cards]
         if scores.max() < WORTH_COMPARING and not cardlike():
             return None
         candidates = replace(candidates, scores=scores).only(np.argsort(-scores))
-        close = np.flatnonzero(candidates.scores[:MOST_CLOSE] >= candidates.scores[0] - CLOSE)
-        finalists = sorted({*close, *self._first_of_each_meaning(candidates)[:FINALISTS]})
-        candidates = self._aligned(deck.fine, candidates.only(np.array(finalists)), leeway, steps=2)
-        match = self._compare(candidates, costs, lighting)
+        match = self._compare(self._finalists(candidates, leeway), costs, lighting)
         if doubt.is_card(match.fit) or (match.named and lighting.known):
             return match
         # A poor fit may have dragged the pose anywhere.
         return replace(match, pose=self._pose) if cardlike() else None
 
-    def swatch(self, cards: Array, turn: int) -> Swatch:
-        """What this cell says about the light, given that it shows one of these pictures of a card."""
-        turns = np.full(len(cards), turn)
-        candidates = _Candidates(cards, turns, QUARTER_TURNS[turns], np.zeros(len(cards)))
-        return self._compare(candidates, np.zeros(len(self._deck.tints)), Lighting()).swatch
+    def _finalists(self, candidates: _Candidates, leeway: Leeway) -> _Candidates:
+        close = np.flatnonzero(candidates.scores[:MOST_CLOSE] >= candidates.scores[0] - CLOSE)
+        finalists = candidates.only(
+            np.array(sorted({*close, *self._first_of_each_meaning(candidates)[:FINALISTS]}))
+        )
+        settled = candidates.scores[0] >= WELL_ALIGNED
+        return self._aligned(self._deck.fine, finalists, leeway, steps=1 if settled else 2)
 
     def _shortlist(self, costs: Array) -> tuple[_Candidates, float]:
         """The best cards at low resolution and whole-pixel shifts, and the cell's contrast against the best."""
         deck = self._deck
         rim = round(COARSE * CANVAS - COARSE_INNER) // 2 - REACH
-        coarse = at_resolution(self._features, COARSE)[rim:-rim, rim:-rim]
+        coarse = self._features(COARSE)[rim:-rim, rim:-rim]
         windows = sliding_window_view(coarse, (COARSE_INNER, COARSE_INNER), axis=(0, 1))
         seen = without_light(windows.reshape(-1, 3, COARSE_INNER, COARSE_INNER), COARSE)
         length = lengths(seen)
@@ -142,11 +139,14 @@ class Patch:
 
     def _placed(self, aligner: Aligner, candidates: _Candidates) -> tuple[Array, Array, Array]:
         """The features at an aligner's resolution, the cards, and their warps into those features."""
-        features = at_resolution(self._features, aligner.per_side)
-        return features, candidates.cards, _to_canvas(aligner) @ candidates.warps
+        return (
+            self._features(aligner.per_side),
+            candidates.cards,
+            _to_canvas(aligner.per_side) @ candidates.warps,
+        )
 
     def _aligned(self, aligner: Aligner, candidates: _Candidates, leeway: Leeway, steps: int) -> _Candidates:
-        frame = _to_canvas(aligner)
+        frame = _to_canvas(aligner.per_side)
         warps = aligner.align(
             *self._placed(aligner, candidates), frame @ QUARTER_TURNS[candidates.turns], leeway, steps
         )
@@ -159,28 +159,24 @@ class Patch:
     def _compare(self, candidates: _Candidates, costs: Array, lighting: Lighting) -> Match:
         deck = self._deck
         features, cards, warps = self._placed(deck.fine, candidates)
-        printed = deck.fine.templates[cards] * deck.fine.strengths[cards, None]
-        comparison = Comparison(deck.fine.sample(features, warps), printed, warps, costs[cards], lighting)
+        comparison = Comparison(
+            deck.fine.sample(features, warps), deck.printed(cards), costs[cards], lighting
+        )
         order = np.argsort(-comparison.scores)
         order = order[self._first_of_each_meaning(candidates.only(order))]
         guesses = tuple(
             Guess(int(cards[k]), int(candidates.turns[k]), float(comparison.scores[k])) for k in order
         )
-        best, fit = order[0], comparison.fit(order)
+        best, fit = order[0], comparison.fit(order, warps)
         pose = self._pose @ candidates.warps[best] @ QUARTER_TURNS[-guesses[0].turn]
         first, *rival = (deck.references[guess.card] for guess in guesses[:2])
         only_turn = not first.meanings and all(each.id == first.id for each in rival)
         confidence = doubt.confidence(fit, lighting, share_inside(pose, self._image), only_turn)
-        tints = deck.tints[cards[best]], self._tint
-        return Match(
-            pose,
-            guesses,
-            fit,
-            confidence,
-            Swatch(*comparison.products(best), *tints, self._look, fit.score, fit.stain),
-        )
+        swatch = comparison.swatch(best, deck.tints[cards[best]], self._tint, self._look)
+        return Match(pose, guesses, fit, confidence, swatch)
 
 
-def _to_canvas(aligner: Aligner) -> Pose:
-    middle = (aligner.per_side * CANVAS - 1) / 2
-    return similarity(middle, middle, aligner.per_side)
+@cache
+def _to_canvas(per_side: int) -> Pose:
+    middle = (per_side * CANVAS - 1) / 2
+    return similarity(middle, middle, per_side)

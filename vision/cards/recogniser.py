@@ -10,21 +10,20 @@ import numpy as np
 
 from vision.cards.doubt import NAMED
 from vision.cards.layout import on_one_grid
-from vision.cards.lighting import Lighting, Swatch
+from vision.cards.lighting import Lighting
 from vision.cards.poses import corners_of, pose_of
 from vision.cards.reading import Match, Patch
 from vision.cards.scanning import SMALLEST_CARD, Box, Scan
 from vision.cards.seeds import Seeder
 from vision.cards.templates import Templates
-from vision.sightings import Cell, Corners, Image, Point, Reading, Reference, Sighting
+from vision.cards.witnesses import swatches_near
+from vision.sightings import Cell, Corners, Image, Reading, Reference, Sighting
 
 LONGEST_SIDE = 2600  # pixels: a larger photo can be shrunk to this and lose nothing that is used
 MOST_CARDS_ACROSS = 52  # a picture's longer side
 USUAL_CARDS_ACROSS = 22  # the search for a first card starts at this size and works outward
 SIZE_STEP = 1.22  # a seed finds cards a good tenth larger or smaller than it looks for
 NEAR_SIZES = (1, 0.88, 1.14)
-WITNESSES = 3  # neighbours consulted about the light: each costs half a millisecond
-STILL_THERE = 0.5  # a neighbour that scores less has been covered or moved, and is no witness
 COLOURLESS = 2  # grey levels between channels, at most, in a black-and-white picture
 
 
@@ -39,7 +38,6 @@ class Recogniser:
     def __init__(self, references: Sequence[Reference]) -> None:
         self._deck = Templates(references)
         self._seeder = Seeder(self._deck)
-        self._ids = np.array([each.id for each in references])
 
     def scan(self, image: Image, stages: dict[str, float] | None = None) -> list[Sighting]:
         """Every face-up card in the picture, on one grid, row by row.
@@ -73,7 +71,7 @@ class Recogniser:
         if not min(box[2:]) or not cv2.isContourConvex(outline):
             return None
         recogniser, pose = self._suited_to(image, box), pose_of(corners)
-        swatches = recogniser._swatches(image, neighbours, (left + width / 2, top + height / 2))
+        swatches = swatches_near((left + width / 2, top + height / 2), recogniser._deck, image, neighbours)
         match = Patch(recogniser._deck, image, pose).read(
             Lighting(swatches, [each.center for each in neighbours])
         )
@@ -90,7 +88,7 @@ class Recogniser:
         left, top, width, height = box
         if not min(width, height):
             return []
-        swatches = self._swatches(image, neighbours, (left + width / 2, top + height / 2))
+        swatches = swatches_near((left + width / 2, top + height / 2), self._deck, image, neighbours)
         sides = (
             [side * each for each in NEAR_SIZES]
             if side
@@ -116,16 +114,6 @@ class Recogniser:
             return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
 
         return Recogniser([replace(each, image=grey(each.image)) for each in self._deck.references])
-
-    def _swatches(self, image: Image, neighbours: Sequence[Sighting], point: Point) -> list[Swatch]:
-        swatches = []
-        sure = (each for each in neighbours if each.sure and each.readings)
-        for neighbour in sorted(sure, key=lambda each: math.dist(each.center, point))[:WITNESSES]:
-            reading = neighbour.readings[0]
-            if len(cards := np.flatnonzero(self._ids == reading.id)):
-                patch = Patch(self._deck, image, pose_of(neighbour.corners))
-                swatches.append(patch.swatch(cards, reading.rotation // 90))
-        return [each for each in swatches if each.score >= STILL_THERE]
 
     def _sighting(self, match: Match, cell: Cell, askew: bool) -> Sighting | None:
         references = self._deck.references

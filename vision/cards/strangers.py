@@ -16,8 +16,9 @@ UNLIKE_THE_TABLE = (
 )
 WEIGHTS = np.array([0.6, 1, 1]) ** 2 / 3  # shade changes brightness, so colour counts for more
 SURROUNDINGS = 7  # cells across the square that shows what the table looks like
-STANDING_OUT = 1.6
+STANDING_OUT = 1.6  # times nearer to the deck than the likeliest cells of the table are
 ODD_CELLS = 3  # so many of them may be cards not yet read
+_MEANS = np.array([np.kron(WEIGHTS, [0.2] * 5 + [0]), np.kron(WEIGHTS, [0] * 5 + [1])], np.float32)
 
 
 def looks_like_a_card(deck: Templates, image: Image, pose: Pose, look: Array, lighting: Lighting) -> bool:
@@ -36,7 +37,7 @@ def looks_like_a_card(deck: Templates, image: Image, pose: Pose, look: Array, li
     if from_deck > min(LIKE_THE_DECK, from_table) or from_paper > from_ground:
         return False
     # A flowered cloth has the deck's colours here and there, so the cell must stand out from it.
-    rivals = np.sort([_distances(each, cards)[0].min() for each in table])
+    rivals = np.sort(_distances(table[:, None], cards)[0].reshape(len(table), -1).min(axis=1))
     return bool(from_deck * STANDING_OUT < rivals[ODD_CELLS])
 
 
@@ -51,7 +52,7 @@ def _looks_around(image: Image, pose: Pose, cards: Array) -> Array:
 
 
 def _distances(look: Array, looks: Array) -> Array:
-    """Two rows: how far each look is in all its colours, and in its rim's."""
-    squares = WEIGHTS @ (looks - look) ** 2
-    distances: Array = np.sqrt([squares[:, :-1].mean(axis=1), squares[:, -1]])
+    """How far each look is in all its colours, and then how far in its rim's."""
+    difference = (looks - look).reshape(-1, look.shape[-2] * look.shape[-1])
+    distances: Array = np.sqrt(_MEANS @ np.square(difference).T)
     return distances

@@ -53,6 +53,9 @@ class Templates:
 
     def __init__(self, references: Sequence[Reference]) -> None:
         self.references = [replace(each, image=resized(each.image, FINE)) for each in references]
+        self.pictures: dict[str, list[int]] = {}  # the cards that have each id
+        for card, each in enumerate(references):
+            self.pictures.setdefault(each.id, []).append(card)
         colours = [inner_colour(each.image) for each in self.references]
         self.tints = np.array([tint_of(colour) for colour in colours])
         self.looks = np.array([inner_look(each.image) for each in self.references])
@@ -69,6 +72,11 @@ class Templates:
         # One row for each card and quarter turn that is worth telling from the others.
         self.cards, self.turns = np.divmod(distinct, 4)
         self.coarse = unit(coarse)[distinct]
+
+    def printed(self, cards: Array) -> Array:
+        """The fine features of these cards at their own strength, one to a row."""
+        rows: Array = self.fine.templates[cards] * self.fine.strengths[cards, None]
+        return rows
 
     def _planes(self, per_side: int) -> Array:
         return np.array([at_resolution(each, per_side) for each in self.features]).transpose(0, 3, 1, 2)
