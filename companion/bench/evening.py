@@ -27,6 +27,7 @@ class _Evening(Rehearsal):
     def look(self, image: Image) -> Moment:
         moment = super().look(image)
         self.ring.add(image, moment.time, bool(moment.events))
+        self.ring.flush()
         return moment
 
 

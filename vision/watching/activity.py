@@ -13,7 +13,7 @@ import numpy as np
 from vision.sightings import Image
 from vision.watching.changes import Changes, compare
 from vision.watching.motion import Motion
-from vision.watching.thumbnails import Mask, grown, light_gain, relit
+from vision.watching.thumbnails import Mask, grown, relit
 
 STILL_SECONDS = 0.18  # two more frames at ten a second: one could be the turning point of a movement
 SECOND_LOOK_SECONDS = 0.45  # anything doubtful waits this long
@@ -73,7 +73,7 @@ class Activity:
         self.cover: Mask = np.zeros(shape, np.uint8)  # things taken into the background that hide cards
         self.cards: Mask = np.zeros(shape, np.uint8)
         self.side = max(shape) * USUAL_SIDE
-        self._background = first
+        self._background = np.zeros_like(first)  # nothing has been judged, so everything differs from it
         self._looked_at = np.full(shape, -math.inf)
         self._compared_at = self._time = time
         self._upheaval_since: float | None = time
@@ -109,9 +109,7 @@ class Activity:
     def accept(self, patch: Patch, covered: Mask) -> None:
         """Take a patch into the background, now that it has been judged. `covered` marks cards it hides."""
         region = patch.region.view(bool)
-        before = patch.changes.before
-        cv2.copyTo(patch.changes.now, patch.region, before)
-        self._background = before
+        self._absorb(patch.changes, grown(patch.changes.differs, 2) & (1 - patch.region))
         hiding = _parts_touching(
             patch.region & self._with_clearance(patch.changes.differs | covered), covered
         )
@@ -121,7 +119,8 @@ class Activity:
         self.begun, self._knocked, self._upheaval_since = True, False, None
 
     def _is_upheaval(self, changes: Changes) -> bool:
-        swing = np.abs(np.log(light_gain(self._background, changes.now))).max()
+        then, relit_then = (np.add(cv2.mean(each), 1) for each in (self._background, changes.before))
+        swing = np.abs(np.log(relit_then / then)).max()
         if not self.begun or self._knocked or swing > math.log(UPHEAVAL_GAIN):
             return True
         bare = 1 - self.cards
@@ -140,8 +139,11 @@ class Activity:
     def _follow_light(self, changes: Changes) -> None:
         """Take in slow drift and lasting shadows, but no shadow that belongs to something unjudged."""
         unjudged = _parts_touching(self._with_clearance(changes.differs), changes.solid)
-        settled = (unjudged == 0) & (self.motion.moved_at < self._time - SHADOW_SECONDS)
-        cv2.copyTo(changes.now, settled.view(np.uint8), changes.before)
+        self._absorb(changes, unjudged | (self.motion.moved_at >= self._time - SHADOW_SECONDS))
+
+    def _absorb(self, changes: Changes, but: Mask) -> None:
+        """All that can be is taken afresh, so that corrections for the light never pile up."""
+        cv2.copyTo(changes.now, 1 - but, changes.before)
         self._background = changes.before
 
     def _islands(self, differs: Mask) -> Mask:

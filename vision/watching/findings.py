@@ -14,7 +14,7 @@ from vision.watching.activity import Access, Patch
 from vision.watching.deck import Deck
 from vision.watching.evidence import looks_bare, looks_the_same, picture_of
 from vision.watching.footprints import CORE, SMEARED, SURROUND, Footprints
-from vision.watching.layout import Layout, has_shifted, side_in_pixels
+from vision.watching.layout import Layout, Track, has_shifted, side_in_pixels, sides_apart
 from vision.watching.thumbnails import Mask, grown
 
 OVERLAP = 0.7  # card sides between centres, below which two sightings are of one card
@@ -77,24 +77,28 @@ class Findings:
         """Keep a known card that reads or looks as it did, and note any other as missing."""
         track = self.layout.tracks[cell]
         old = track.sighting
-        if new is not None and (self.deck.agree(old, new) or (new.sure and not old.sure)):
-            seen = replace(old if old.sure else new, corners=new.corners, askew=old.askew)
-        elif new is not None and new.sure:
-            return self._exchange(cell, new)
+        agrees = new is not None and self.deck.agree(old, new)
+        if new is not None and (new.sure or (agrees and self.whole)):
+            # A nudge can straighten a card, or knock it askew.
+            if (agrees or not old.sure) and (self.whole or not has_shifted(old, new)):
+                self.keep(cell, old if old.sure else new, new.corners)
+            else:
+                self.missing.append(cell)
+                self.arrive(new)
         elif looks_the_same(picture_of(self.image, old.corners), track.picture):
-            seen = old
+            self.keep(cell, old, old.corners)
         else:
-            return self.missing.append(cell)
-        if has_shifted(old, seen) and not self.whole:  # a nudge can straighten a card, or knock it askew
-            return self._exchange(cell, seen)
-        picture = picture_of(self.image, seen.corners)
-        table = track.table * mean_colour(picture) / mean_colour(track.picture)
-        self.layout.put(replace(track, sighting=seen, picture=picture, table=table, covered=False))
-        return self.explain(seen.corners)
+            self.missing.append(cell)
 
-    def _exchange(self, cell: Cell, new: Sighting) -> None:
-        self.missing.append(cell)
-        self.arrive(new)
+    def keep(self, cell: Cell, reading: Sighting, corners: Corners) -> None:
+        track, picture = self.layout.tracks[cell], picture_of(self.image, corners)
+        sighting = replace(reading, corners=corners, askew=track.sighting.askew)
+        table = track.table * mean_colour(picture) / mean_colour(track.picture)
+        self.layout.put(Track(sighting, picture, table))
+        self.explain(corners)
+
+    def is_replaced(self, cell: Cell) -> bool:
+        return any(sides_apart(self.layout.tracks[cell].sighting, new) < OVERLAP for new in self.arrivals)
 
     def has_gone(self, cell: Cell) -> bool:
         """Only the sight of bare table shows that a card has gone."""

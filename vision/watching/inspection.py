@@ -7,8 +7,9 @@ import numpy as np
 from vision.cards import name_of
 from vision.sightings import Cell, Sighting
 from vision.watching.activity import Access
+from vision.watching.evidence import looks_the_same, picture_of
 from vision.watching.findings import Findings
-from vision.watching.footprints import CORE, SMEARED
+from vision.watching.footprints import CORE, SMEARED, Box
 from vision.watching.layout import has_shifted
 from vision.watching.newcomers import find_newcomers
 from vision.watching.relocation import match_board, moved_layout
@@ -17,12 +18,17 @@ from vision.watching.thumbnails import Mask
 
 TOUCHED = 0.05  # of a known card's core: one connector in another colour changes about twice this
 SLID_SHARE = 0.8  # of the cards in view: sliding a board changes all but the odd one that lands on its like
+RELIT_SHARE = 0.08  # of the picture: a new lamp shifts the colours of some cards and clutter, and no more
 HANDFUL = 3  # cards; when so many are missing at once, the board has more likely moved
 
 
 def inspect(findings: Findings) -> None:
     tracks = findings.layout.tracks
     lost = len(tracks) > HANDFUL and all(track.covered for track in tracks.values())
+    if findings.whole and _is_only_relit(findings):
+        find_newcomers(findings)
+        settle(findings)
+        return
     if (findings.whole or lost) and _survey(findings):
         return
     visible = findings.visible()
@@ -31,8 +37,10 @@ def inspect(findings: Findings) -> None:
     touched = _touched(findings, visible, findings.unexplained) if all_changed or not under_an_arm else []
     handful = min(HANDFUL, len(visible) // 2 + 1)
     unread = _confirm_until(findings, touched, handful)
-    if len(findings.missing) >= handful and not _was_swept(findings, touched) and _follow_slide(findings):
-        return
+    if len(findings.missing) >= handful and not _was_swept(findings, touched):
+        if _follow_slide(findings):
+            return
+        findings.doubtful = len(findings.missing) >= HANDFUL
     if under_an_arm:
         findings.doubtful = True
         return
@@ -64,10 +72,34 @@ def _confirm_in_place(findings: Findings, cells: list[Cell]) -> None:
         findings.confirm(cell, findings.read(cell, corners))
 
 
+def _is_only_relit(findings: Findings) -> bool:
+    """Whether a change of lamp has left the table and every card as they were. If so, they are kept."""
+    tracks = [findings.layout.tracks[cell] for cell in findings.visible()]
+    if findings.unexplained.mean() > RELIT_SHARE or not all(
+        looks_the_same(picture_of(findings.image, each.sighting.corners), each.picture) for each in tracks
+    ):
+        return False
+    for old in (track.sighting for track in tracks):
+        if old.sure:
+            findings.keep(old.cell, old, old.corners)
+        else:
+            _confirm_in_place(findings, [old.cell])
+    return True
+
+
+def _find_board(findings: Findings, box: Box) -> tuple[list[Sighting], dict[Cell, Sighting]]:
+    """The cards in a box, and the known ones among them. Their old size is tried first, being quicker."""
+    for side in dict.fromkeys([findings.layout.side or None, None]):
+        found = findings.deck.recogniser.search(findings.image, box, side)
+        if matched := match_board(findings.layout.aligned, found, findings.deck):
+            break
+    return found, matched
+
+
 def _survey(findings: Findings) -> bool:
     """Scan the whole picture. True if that settles matters."""
-    found = findings.deck.recogniser.scan(findings.image)
-    if matched := match_board(findings.layout.aligned, found, findings.deck):
+    found, matched = _find_board(findings, (0, 0, *findings.footprints.size))
+    if matched:
         _relocate(findings, matched, found)
     elif any(each.sure for each in found):
         findings.whole = True
@@ -92,9 +124,8 @@ def _follow_slide(findings: Findings) -> bool:
     footprints = findings.footprints
     board = footprints.mask(findings.corners(findings.visible()), 1)
     box = footprints.box(findings.patch.changes.solid | board, findings.layout.side)
-    found = findings.deck.recogniser.search(findings.image, box)
+    found, matched = _find_board(findings, box)
     tracks = findings.layout.tracks
-    matched = match_board(findings.layout.aligned, found, findings.deck)
     if 2 * sum(has_shifted(tracks[cell].sighting, new) for cell, new in matched.items()) <= len(matched):
         return False
     _relocate(findings, matched, found)

@@ -14,6 +14,7 @@ CONTRAST = 0.06  # share of a pixel's brightness; less is compression and vibrat
 NOISE_SPREADS = 4.5  # noise goes further than this in a stray pixel or two at most
 QUANTISATION = 2.5  # grey levels that rounding and compression alone can give
 FLICKER = 0.008  # typical change of a row's brightness above which the lamp is taken to flicker
+ROW_NOISE = 0.15  # of a pixel's noise: what is left of it in a row's brightness
 MEASURE_SECONDS = 1.0  # between measurements of noise and flicker
 MEASUREMENTS = 7  # the calmer ones of these count, since a bump or an arm spoils a few
 
@@ -54,7 +55,7 @@ class Motion:
         self._measurements.append((spread, float(np.median(np.abs(bands - np.median(bands))))))
         spread, ripple = np.sort(self._measurements, 0)[(len(self._measurements) - 1) // 2]
         self.tolerance = max(QUANTISATION, NOISE_SPREADS * spread)
-        self.flicker = bool(ripple > FLICKER)
+        self.flicker = bool(ripple > FLICKER + ROW_NOISE * spread / (cv2.mean(now)[1] + 1))
 
 
 def _exceeds(difference: Image, allowed: Image) -> bool:

@@ -20,22 +20,36 @@ def find_newcomers(findings: Findings) -> None:
     for cell in findings.missing:
         if findings.has_gone(cell):
             findings.explain(findings.layout.tracks[cell].sighting.corners)
-    if not findings.could_hold_a_card(findings.unexplained):
-        return
     unsure = _read_cells_beside(findings)
     for stray in _strays(findings):
         found = _search(findings, stray)
         unsure += [each for each in found if not each.sure or not findings.arrive(each)]
     # An unsure reading may be half of a card that lies between cells, so it comes last.
-    if findings.could_hold_a_card(findings.unexplained):
-        again = map(findings.read, findings.missing, findings.corners(findings.missing))
-        for each in sorted([*unsure, *filter(None, again)], key=lambda each: -each.confidence):
-            if findings.changed_shares([each.corners])[0] >= FILLED:
-                findings.arrive(each)
+    unsure += _reread_missing(findings)
+    for each in sorted(unsure, key=lambda each: -each.confidence):
+        if findings.changed_shares([each.corners])[0] >= FILLED:
+            findings.arrive(each)
+
+
+def _reread_missing(findings: Findings) -> list[Sighting]:
+    """Keeps the cards that glare or a token has only made harder to read, and returns the other readings."""
+    unsure = []
+    for cell in list(findings.missing):
+        old = findings.layout.tracks[cell].sighting
+        unexplained = findings.changed_shares([old.corners])[0] and not findings.is_replaced(cell)
+        if unexplained and (new := findings.read(cell, old.corners)):
+            if findings.deck.agree(old, new):
+                findings.missing.remove(cell)
+                findings.keep(cell, old, old.corners)
+            else:
+                unsure.append(new)
+    return unsure
 
 
 def _read_cells_beside(findings: Findings) -> list[Sighting]:
     """Takes the sure cards, and returns the others."""
+    if not findings.could_hold_a_card(findings.unexplained):
+        return []
     cells, corners = cells_around(findings.layout, AROUND)
     shares = findings.changed_shares(corners) * findings.footprints.shows(corners)
     unsure = []
@@ -52,7 +66,12 @@ def _strays(findings: Findings) -> list[Mask]:
         return []
     count, labels = cv2.connectedComponents(findings.patch.region)
     parts = (findings.unexplained & (labels == label) for label in range(1, count))
-    strays = list(filter(findings.could_hold_a_card, parts))
+    # Compression and vibration leave thin lines along the table's own pattern.
+    strays = [
+        part
+        for part in parts
+        if findings.could_hold_a_card(cv2.morphologyEx(part, cv2.MORPH_OPEN, np.ones((3, 3))))
+    ]
     return strays if len(strays) <= MOST_SEARCHES else [findings.unexplained]
 
 

@@ -60,7 +60,7 @@ def _gone(findings: Findings) -> list[Cell]:
     gone = [
         cell
         for cell in missing
-        if _is_replaced(findings, cell)
+        if findings.is_replaced(cell)
         or (not _may_be_under_an_arm(findings, cell) and findings.has_gone(cell))
     ]
     if len(gone) == len(missing) or findings.patch.access is not Access.CLEAR:
@@ -93,11 +93,6 @@ def _is_swept(findings: Findings, gone: list[Cell]) -> bool:
     return len(gone) > SWEPT_RATIO * len(left) and all(
         each.covered or not each.sighting.sure for each in left
     )
-
-
-def _is_replaced(findings: Findings, cell: Cell) -> bool:
-    old = findings.layout.tracks[cell].sighting
-    return any(sides_apart(old, new) < OVERLAP for new in findings.arrivals)
 
 
 def _carry_on_alone(findings: Findings, before: dict[Cell, Track], gone: list[Cell]) -> bool:
