@@ -47,6 +47,13 @@ def header_pins() -> Any:
         from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
         from gpiozero.pins.local import LocalPiFactory
 
+        class HeaderPin(LGPIOPin):  # type: ignore[misc]
+            def close(self) -> None:
+                # gpiozero leaves lgpio's callback behind. At the next press it would raise, and so end
+                # the one thread that serves every button.
+                self.when_changed = None
+                super().close()
+
         class HeaderFactory(LGPIOFactory):  # type: ignore[misc]
             """Opens the chip itself, since gpiozero 2.0.1 ignores its `chip` argument."""
 
@@ -54,7 +61,7 @@ def header_pins() -> Any:
                 LocalPiFactory.__init__(self)
                 self._handle = lgpio.gpiochip_open(chip)
                 self._chip = chip
-                self.pin_class = LGPIOPin
+                self.pin_class = HeaderPin
 
         return HeaderFactory()
     except ImportError as error:

@@ -18,7 +18,8 @@ in_root "$ROOT" sh -ec '
     cp pretend-pi.rules /etc/udev/rules.d/99-pretend-pi.rules
     cp ./*.service /etc/systemd/system/
     systemctl enable pretend-pi emulation-checks
-    systemctl mask ldconfig systemd-hwdb-update serial-getty@ttyS0 apt-daily.timer apt-daily-upgrade.timer
+    systemctl mask avahi-daemon getty@tty1 ldconfig systemd-hwdb-update serial-getty@ttyS0 \
+        apt-daily.timer apt-daily-upgrade.timer
     printf "[Journal]\nStorage=volatile\nForwardToConsole=yes\nTTYPath=/dev/ttyS1\n" >/etc/systemd/journald.conf
     echo tabletop >/etc/hostname
     id owner || useradd owner

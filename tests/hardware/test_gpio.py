@@ -3,11 +3,14 @@
 import os
 import sys
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 
-from hardware import gpio
+from hardware import gpio, service
 from hardware.errors import HardwareError
+from hardware.parts import Parts
+from hardware.pins import DEFAULT_PINS
 
 # Like the real one, it makes a pipe in the working directory as it is imported.
 LGPIO = """
@@ -62,6 +65,21 @@ def test_gpiozero_1106_an_unwritable_working_directory_is_no_obstacle(tmp_path, 
     monkeypatch.setattr(os, "access", lambda *_: False)
     assert Path(gpio.import_lgpio().home) != tmp_path
     assert Path.cwd() == tmp_path
+
+
+@pytest.mark.usefixtures("lgpio")
+def test_closing_leaves_no_callback_to_end_lgpios_thread_at_a_later_press(chips, monkeypatch):
+    chips({0: "pinctrl-rp1"})
+    library = MagicMock()
+    library.gpio_claim_input.side_effect = lambda *_: library.gpio_get_mode.configure_mock(return_value=0)
+    library.gpio_claim_output.side_effect = lambda *_: library.gpio_get_mode.configure_mock(return_value=0b10)
+    monkeypatch.setitem(sys.modules, "lgpio", library)
+    monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: 0xC04170)
+    monkeypatch.setattr(service, "is_raspberry_pi", lambda: True)
+    parts = Parts(DEFAULT_PINS, None, print)
+    parts.close()
+    assert library.callback.return_value.cancel.call_count == library.callback.call_count == 3
+    library.gpiochip_close.assert_called_once()
 
 
 def test_a_missing_lgpio_is_named(chips, monkeypatch):

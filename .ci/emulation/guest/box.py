@@ -25,7 +25,7 @@ def unit(field):
     return run("systemctl", "show", "--value", "--property", field, UNIT)
 
 
-def wait_until(condition, seconds=120, every=0.3):
+def wait_until(condition, seconds=45, every=0.3):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"

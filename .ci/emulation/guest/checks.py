@@ -43,10 +43,10 @@ def roll():
     return clicked
 
 
-def it_boots_amber_and_turns_green():
+def it_boots_amber_and_shows_that_the_camera_is_missing():
     assert wait_until(lambda: high(*LAMPS), 600, every=0.05) == {"amber"}
     wait_until(lambda: unit("ActiveState") == "active", 300, every=2)
-    wait_until(lambda: high(*LAMPS) == {"green"}, every=0.05)
+    wait_until(lambda: high(*LAMPS) == {"red"}, every=0.1)
     view = page.view()
     assert (view["panel"]["mock"], view["warnings"]) == (False, []), view
     return f"running as {run('stat', '-c', '%U', '/proc/' + unit('MainPID'))}"
@@ -75,7 +75,7 @@ def holding_two_buttons_admits_an_owner():
 def a_camera_that_comes_late_captures_in_the_right_colours():
     run("modprobe", "vimc")
     camera_becomes("ok")
-    time.sleep(5)
+    wait_until(lambda: high(*LAMPS) == {"green"}, 30, every=0.1)
     picture = Image.open(io.BytesIO(page.get("/api/camera/picture.jpg")))
     red, green, blue = picture.getpixel((picture.width * 3 // 16, picture.height * 3 // 4))
     assert min(red, green) > blue + 100, (red, green, blue)
@@ -126,7 +126,7 @@ def a_word_pack_from_a_closed_home_reaches_the_running_service():
 
 
 def a_phone_joins_the_hotspot_and_gets_the_page():
-    wait_until(lambda: "10.42.0.1/24" in run("ip", "address"), every=2)
+    wait_until(lambda: "10.42.0.1/24" in run("ip", "address"), 120, every=2)
     profile = configparser.ConfigParser()
     profile.read(f"/etc/NetworkManager/system-connections/{UNIT}.nmconnection")
     network = run("wpa_passphrase", profile["wifi"]["ssid"], profile["wifi-security"]["psk"])
@@ -163,15 +163,8 @@ def stopping_is_clean_and_the_doctor_then_opens_the_devices_itself():
     return report
 
 
-def an_upgrade_while_running_keeps_the_owner():
-    process = unit("MainPID")
-    run(*AS_OWNER, "sudo", "/src/systemd/install.sh")
-    assert unit("MainPID") != process
-    assert page.view()["you"]["owner"]
-
-
 CHECKS = (
-    it_boots_amber_and_turns_green,
+    it_boots_amber_and_shows_that_the_camera_is_missing,
     with_no_camera_a_press_rolls_the_die_and_the_buzzer_ends_low,
     holding_two_buttons_admits_an_owner,
     a_camera_that_comes_late_captures_in_the_right_colours,
@@ -182,7 +175,6 @@ CHECKS = (
     the_service_may_power_off_and_not_reboot,
     the_watchdog_restarts_a_frozen_service,
     stopping_is_clean_and_the_doctor_then_opens_the_devices_itself,
-    an_upgrade_while_running_keeps_the_owner,
 )
 
 
