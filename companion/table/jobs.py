@@ -15,7 +15,7 @@ from typing import IO, Any
 from companion.table.commands import Answer, RefusedError
 
 LONGEST_SECONDS = 600  # far beyond any real job on a Pi; frees the workshop from one that hangs
-STOPPED = "The job stopped before it was done, and changed nothing. The box may be short of memory."
+STOPPED = "The job stopped before it was done. The box may be short of memory."
 
 _log = logging.getLogger(__name__)
 

@@ -27,7 +27,7 @@ def camera():
 
 def test_a_deck_is_taught_corrected_and_played_with(room, party):
     page = room.device("owner", "#/decks")
-    tap(page, "I’m 18 or over")  # noqa: RUF001
+    tap(page, "18 or over", exact=False)
     page.get_by_role("button", name=re.compile("^Print")).wait_for()
     assert violations(page) == []
     tap(page, "Teach the deck you own", "link", exact=False)

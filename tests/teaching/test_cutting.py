@@ -78,6 +78,16 @@ def test_a_scan_gives_single_cards_even_at_the_edge_of_the_glass(gap, lid):
     assert [round(card.side / 10) for card in cutting.cards] == [12] * 6
 
 
+def test_white_cards_on_a_white_lid_are_found_though_only_two_sides_cast_a_shadow():
+    scan = np.full((300, 460, 3), 249, np.uint8)
+    for left in (50, 270):
+        scan[86:226, left + 6 : left + 146] = 140
+    scan = cv2.GaussianBlur(scan, (0, 0), 2)
+    for card_id, left in (("s08", 50), ("s30", 270)):
+        scan[80:220, left : left + 140] = cv2.resize(deck().pictures[card_id], (140, 140))
+    assert [round(card.side / 10) for card in cut_cards(scan).cards] == [14, 14]
+
+
 def test_a_square_mat_is_not_taken_for_a_card():
     photo = np.full((640, 640, 3), 170, np.uint8)
     photo[30:610, 30:610] = (40, 80, 30)

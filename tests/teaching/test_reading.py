@@ -43,6 +43,10 @@ def test_inks_are_named_by_this_decks_own_colours_and_a_fifth_is_wild():
     assert tops == [Edge.PINK, Edge.ORANGE, Edge.GREEN, Edge.CYAN] * 3 + [Edge.WILD]
 
 
+def test_a_black_and_white_scan_is_doubted():
+    assert not read_edges([with_connector((120, 120, 120))])[0][0].sure
+
+
 def test_an_uncoloured_connector_is_wild_but_doubted():
     top, *others = read_edges([with_connector((244, 244, 244), outline=(20, 20, 20))])[0]
     assert (top.edge, top.sure) == (Edge.WILD, False)

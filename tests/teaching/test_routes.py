@@ -56,6 +56,12 @@ def test_every_route_is_for_an_adult_owner_only(party, link, adult):
             assert send(phone, method, path, json={}).status_code == 403, path
 
 
+def test_hiding_the_adult_game_hides_its_cards_from_the_owner_too(party, owner):
+    assert owner.get("/api/decks/builtin/picture?card=c01").status_code == 200
+    party.send("change_settings", hide_adult_games=True)
+    assert owner.get("/api/decks/builtin/picture?card=c01").status_code == 403
+
+
 def test_a_deck_is_renamed_exported_deleted_and_imported_again(party, owner, key, home):
     party.send("change_settings", deck=key)
     send(owner, "PATCH", f"/api/decks/{key}", json={"name": "Señor <b>"})

@@ -117,7 +117,8 @@ def _steps_across(image: Image, edges: Array) -> Array:
 
 def _colours_at(image: Image, spots: Array) -> Array:
     pixels = np.clip(np.rint(spots).astype(int), 0, (image.shape[1] - 1, image.shape[0] - 1))
-    return image[pixels[..., 1], pixels[..., 0]].astype(np.float32)
+    colours: Array = image[pixels[..., 1], pixels[..., 0]].astype(np.float32)
+    return colours
 
 
 def _meetings(image: Image, edges: Array) -> Array:
@@ -126,7 +127,9 @@ def _meetings(image: Image, edges: Array) -> Array:
     starts = rays[:, 0]
     lengths = np.linalg.norm(rays[:, 1] - starts, axis=1)
     directions = (rays[:, 1] - starts) / lengths[:, None]
-    one, other = np.nonzero(directions @ (directions[:, ::-1] * np.float32([1, -1])).T > SQUARE_ENOUGH)
+    one, other = np.nonzero(
+        directions @ (directions[:, ::-1] * np.array([1, -1], np.float32)).T > SQUARE_ENOUGH
+    )
     reach = 3 + ROUNDING * np.minimum(lengths[one], lengths[other])
     close = np.abs(starts[one, 0] - starts[other, 0]) < 2 * reach
     one, other, reach = one[close], other[close], reach[close]

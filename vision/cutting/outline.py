@@ -52,7 +52,7 @@ def settle(pyramid: Pyramid, guess: Quad) -> Outline | None:
     strength = _sizes(pieces)
     texture = np.maximum(np.median(strength, axis=(1, 2)), QUIETEST)
     seen = _in_picture(pyramid, guess)
-    lines, found = _fit_lines(pieces, strength / texture[:, None, None] * seen[:, None])
+    lines, found = _fit_lines(pieces, strength / texture[:, None, None] * seen[:, None], _contrast(pieces))
     sides = np.where(seen, found, UNSEEN * found.sum() / max(seen.sum(), seen.size * LEAST_SEEN)).mean(axis=1)
     for side in np.flatnonzero(seen.mean(axis=1) < LEAST_SEEN):
         lines[side] = -lines[side - 2, ::-1]  # a card's width from the side opposite
@@ -92,17 +92,26 @@ def _sizes(steps: Array) -> Array:
     return sizes
 
 
-def _belonging(steps: Array) -> Array:
+def _upper_quartile(sizes: Array) -> float:
+    flanks = np.sort(sizes[:, _FLANKS], axis=None)
+    return float(flanks[len(flanks) * 3 // 4])
+
+
+def _contrast(steps: Array) -> float:
+    """From well outside the outline to well inside it. A shadow goes down and up again, and adds nothing."""
+    return _upper_quartile(_sizes(steps.sum(axis=1)))
+
+
+def _belonging(steps: Array, contrast: float) -> Array:
     """How far each piece's step from table to card is like the rest of the outline's."""
     sizes = _sizes(steps)
-    flanks = np.sort(sizes[:, _FLANKS], axis=None)
-    strong = flanks[len(flanks) * 3 // 4]
+    strong = min(_upper_quartile(sizes), contrast / 2)  # a sharp edge takes two pixels
     contrary = (steps @ steps[:, _FLANKS].sum(axis=(0, 1)) < 0) & (strong > BOLD)
     belonging: Array = np.minimum(sizes / (OUTCLASSED * strong + 1e-6), 1) ** 2 * np.where(contrary, 0.4, 1)
     return belonging
 
 
-def _fit_lines(steps: Array, clarity: Array) -> tuple[Array, Array]:
+def _fit_lines(steps: Array, clarity: Array, contrast: float) -> tuple[Array, Array]:
     """Each side's offset inwards at its two ends, and how clearly each piece lies on that line."""
     pieces, sides = np.arange(PIECES), np.arange(4)[:, None]
     rows = _LINES[np.log1p(clarity)[:, _LINES, pieces].sum(axis=2).argmax(axis=1)]
@@ -111,7 +120,7 @@ def _fit_lines(steps: Array, clarity: Array) -> tuple[Array, Array]:
     crest = peak >= np.maximum(before, after)
     offsets = rows - BAND + crest * (after - before) / np.maximum(2 * (2 * peak - before - after), 1e-3)
     clear = crest * np.clip((peak - CLEAR[0]) / (CLEAR[1] - CLEAR[0]), 0, 1)
-    clear *= _belonging(steps[sides, rows, pieces])
+    clear *= _belonging(steps[sides, rows, pieces], contrast)
     basis = np.c_[1 - _PLACES, _PLACES]
     weights = clear + 0.01
     for _ in range(3):

@@ -18,6 +18,8 @@ blueprint = Blueprint("decks", __name__, url_prefix="/api")
 def require_adult_owner() -> None:
     if not current_actor().adult:
         abort(403, "Decks are for adults. Confirm that you are 18 or over first.")
+    if current_table().view(current_actor())["settings"]["hide_adult_games"]:
+        abort(403, "Decks belong to the adult game, which is hidden. Show it again in Settings.")
 
 
 def _workshop() -> Workshop:

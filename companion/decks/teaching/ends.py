@@ -78,7 +78,7 @@ def _silhouette(grid: Array) -> Array:
     drawn = (inked & (contrast > MOTTLING * mottling)).astype(np.uint8)
     drawn[-3:] = drawn[:, :3] = drawn[:, -3:] = 0
     drawn[: DEPTH.start] = drawn[DEPTH.start]
-    cv2.floodFill(drawn, None, (0, GRID - 1), (2,))  # type: ignore[call-overload]
+    cv2.floodFill(drawn, None, (0, GRID - 1), (2,))
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (DOODLE, DOODLE))
     solid = cv2.morphologyEx((drawn != 2).astype(np.uint8), cv2.MORPH_OPEN, disc)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)

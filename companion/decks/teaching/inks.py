@@ -130,7 +130,8 @@ def _bare(ink: float, walled: float) -> EdgeReading:
 def _connector(swatch: _Swatch, ink: float, grey: float, inks: dict[Edge, float]) -> EdgeReading:
     colourless = max(grey / max(swatch.chroma, 1e-3), swatch.hue_spread / RAINBOW)
     if colourless > 1:
-        return EdgeReading(Edge.WILD, sure=min(ink, colourless) > CLEARLY)
+        # With no inks at all, this is more likely a black and white scan than a deck of wilds.
+        return EdgeReading(Edge.WILD, sure=bool(inks) and min(ink, colourless) > CLEARLY)
     gap, nearest = min(
         ((_apart(swatch.hue, hue), edge) for edge, hue in inks.items()), default=(180, Edge.WILD)
     )

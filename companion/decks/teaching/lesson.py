@@ -16,6 +16,7 @@ class Batch:
     number: int
     name: str
     cut_off: int = 0  # cards that ran off the photo
+    small: bool = False  # its cards had too few pixels to make good pictures
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,8 @@ class Lesson:
         faces = {shot.picture for design in self.designs for shot in design.shots}
         return faces | {self.back} if self.back else faces
 
-    def with_batch(self, name: str, cut_off: int = 0) -> "Lesson":
-        batch = Batch(self.last_batch + 1, name, cut_off)
+    def with_batch(self, name: str, cut_off: int = 0, small: bool = False) -> "Lesson":
+        batch = Batch(self.last_batch + 1, name, cut_off, small)
         return replace(self, batches=(*self.batches, batch), last_batch=batch.number)
 
     def with_new(self, design: Design) -> "Lesson":
@@ -153,6 +154,8 @@ class Lesson:
     def batch_warnings(self, batch: Batch) -> Iterator[str]:
         if earlier := self.repeated_by(batch):
             yield f"It shows the same cards as batch {earlier.number}, so they are counted twice."
+        if batch.small:
+            yield "Its cards are very small. Fewer at a time, from closer, will be recognised better."
         if batch.cut_off:
             cards = "1 card runs" if batch.cut_off == 1 else f"{batch.cut_off} cards run"
             yield f"{cards} off the picture. Show {'it' if batch.cut_off == 1 else 'them'} again."

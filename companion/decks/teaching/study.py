@@ -38,7 +38,8 @@ class Study:
         """Add every card in the photo, as a new design or as a copy of one already seen."""
         lesson = self._notebook.load()
         cutting = self._cut(photo, name)
-        lesson = lesson.with_batch(name_after(Path(name).name), cutting.cut_off)
+        small = any(card.side < SMALL_CARD for card in cutting.cards)
+        lesson = lesson.with_batch(name_after(Path(name).name), cutting.cut_off, small)
         album = Album(self._faces(lesson))
         backs = Album([self._read(lesson.back)] if lesson.back else [])
         for done, card in enumerate(cutting.cards):
@@ -138,6 +139,4 @@ def _flaw(card: CutCard) -> str | None:
         return "Its outline was faint. Retake it if the picture is cropped wrongly."
     if card.glare:
         return "Glare has washed it out. Retake it away from the lamp's reflection."
-    if card.side < SMALL_CARD:
-        return "It was small in the photo. Retake it from closer."
     return None

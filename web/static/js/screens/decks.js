@@ -64,7 +64,7 @@ function printOptions(deck) {
         ".list",
         toggle("Print the backs too", "For a printer that does both sides", printing.backs, set("backs")),
       ),
-      note("info", "Print at 100%, not “fit to page”. Each sheet has a ruler to check by."),
+      note("info", "Print at 100%, without fitting to the page. Each sheet has a ruler to check by."),
       button("Download the PDF", null, { type: "submit", kind: "primary big", icon: "download" }),
     ),
   );
@@ -97,7 +97,7 @@ async function reopen(deck) {
 }
 
 async function forget(deck) {
-  const text = "Pictures of cards that were named during play are dropped. The deck’s own pictures stay.";
+  const text = "Pictures of cards that were named during play are dropped. The deck's own pictures stay.";
   if (!(await confirm("Forget cards named in play?", text, "Forget", { danger: true }))) return;
   const answer = await attempt(() => request("DELETE", path(deck, "/remembered")));
   if (answer) toast(`Forgot ${count(answer.forgotten, "picture")}.`, "good");

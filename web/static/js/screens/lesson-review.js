@@ -112,8 +112,8 @@ export function reviewStep() {
     const doubtful = cards.filter((card) => card.doubts.length);
     const settled = (kind) => cards.filter((card) => !card.doubts.length && card.kind === kind);
     return [
-      h("h2", { tabindex: -1 }, picked ? "Tap the cards to set together" : "Tap anything that’s wrong"),
-      h("p.muted", "A picture can’t tell its action: select your Skips, Reverses and 8-Ball, and set them."),
+      h("h2", { tabindex: -1 }, picked ? "Tap the cards to set together" : "Tap anything that's wrong"),
+      h("p.muted", "A picture can't tell its action: select your Skips, Reverses and 8-Ball, and set them."),
       tally(),
       fewHeads() && note("info", "Short of heads? One with a second connector is taken for a shaft."),
       group("Worth a look", doubtful),

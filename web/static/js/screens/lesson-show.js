@@ -99,7 +99,7 @@ function example() {
 function advice() {
   return h(
     "ul.advice",
-    h("li", "Face up and any way round, a finger’s width apart."),
+    h("li", "Face up and any way round, a finger's width apart."),
     h("li", "About 25 at a time, each card only once."),
     h("li", "A plain table, darker than the cards, and no glare."),
   );
@@ -109,7 +109,7 @@ function soFar({ size }) {
   const whole = wholeDeck();
   return h(
     ".so-far",
-    h("p", h("strong", size), ` of the rulebook’s ${whole} cards`),
+    h("p", h("strong", size), ` of the rulebook's ${whole} cards`),
     h("progress", { "aria-label": "Cards shown", max: whole, value: Math.min(size, whole) }),
   );
 }

@@ -42,7 +42,7 @@ function steps() {
 
 function trouble({ code, message }) {
   const startAgain = code === "bad-input" && button("Discard it", discard, { kind: "danger" });
-  return emptyState("alert", "The lesson can’t be opened", message, button("Try again", load), startAgain);
+  return emptyState("alert", "The lesson can't be opened", message, button("Try again", load), startAgain);
 }
 
 export default (wanted) => {
