@@ -65,10 +65,11 @@ class Templates:
         self.middle = Aligner(self._planes(MIDDLE), MIDDLE_INNER)
         self.fine = Aligner(self._planes(FINE), FINE_INNER)
         inner = self._planes(COARSE)[..., 1:-1, 1:-1]
-        turned = np.stack([np.rot90(inner, -turn, axes=(2, 3)) for turn in range(4)], axis=1)
+        turned = _four_turns(inner, axes=(2, 3))
         coarse = without_light(turned.reshape(-1, 3, COARSE_INNER, COARSE_INNER), COARSE)
         self.contrasts = lengths(coarse)[::4] / COARSE_INNER
-        self.meanings, distinct = self._meanings_and_distinct(unit(coarse))
+        self.meanings = _numbered_meanings(references)  # by card and quarter turn
+        distinct = self._distinct_rows(unit(coarse))
         # One row for each card and quarter turn that is worth telling from the others.
         self.cards, self.turns = np.divmod(distinct, 4)
         self.coarse = unit(coarse)[distinct]
@@ -81,33 +82,35 @@ class Templates:
     def _planes(self, per_side: int) -> Array:
         return np.array([at_resolution(each, per_side) for each in self.features]).transpose(0, 3, 1, 2)
 
-    def _meanings_and_distinct(self, coarse: Array) -> tuple[Array, Array]:
-        """A number for each card and turn's meaning, and the rows left once twins and blanks are dropped."""
-        labels: dict[Hashable, int] = {}
-        meanings = np.array(
-            [
-                labels.setdefault(_meaning(each, turn), len(labels))
-                for each in self.references
-                for turn in range(4)
-            ]
-        )
-        unlabelled = np.repeat([not (each.meanings or each.ignored) for each in self.references], 4)
+    def _distinct_rows(self, coarse: Array) -> Array:
+        """Each 4 x card + turn that is left once blank pictures and twins are dropped."""
+        smalls = np.array([resized(each.image, MIDDLE) for each in self.references], np.int16)
+        turned = _four_turns(smalls, axes=(1, 2)).reshape(len(coarse), -1)
+        # Pictures with no meanings given can only be told apart by eye, so any of them may be twins.
+        labelled = np.repeat([bool(each.meanings or each.ignored) for each in self.references], 4)
+        families = np.where(labelled, self.meanings.ravel(), -1)
         distinct = np.repeat(self.contrasts > BLANK, 4) | (self.contrasts.max() <= BLANK)
-        for row in range(len(coarse)):
-            if not distinct[row]:
-                continue
-            kin = (
-                row
-                + 1
-                + np.flatnonzero(((meanings == meanings[row]) | unlabelled & unlabelled[row])[row + 1 :])
-            )
-            for other in kin[coarse[kin] @ coarse[row] > TWINS]:
-                if distinct[other] and np.abs(self._turned(other) - self._turned(row)).max() < TWINS_LEVELS:
-                    distinct[other] = False
-        return meanings.reshape(-1, 4), np.flatnonzero(distinct)
+        for family in np.flatnonzero(np.bincount(families + 1) > 1) - 1:
+            rows = np.flatnonzero(families == family)
+            alike = np.triu(coarse[rows] @ coarse[rows].T > TWINS, 1)
+            for index in np.flatnonzero(alike.any(axis=1)):
+                if distinct[rows[index]]:
+                    others = rows[alike[index]]
+                    distinct[others] &= (
+                        np.abs(turned[others] - turned[rows[index]]).max(axis=1) > TWINS_LEVELS
+                    )
+        return np.flatnonzero(distinct)
 
-    def _turned(self, row: int) -> Array:
-        return np.rot90(resized(self.references[row // 4].image, MIDDLE), -(row % 4)).astype(int)
+
+def _four_turns(pictures: Array, axes: tuple[int, int]) -> Array:
+    return np.stack([np.rot90(pictures, -turn, axes) for turn in range(4)], axis=1)
+
+
+def _numbered_meanings(references: Sequence[Reference]) -> Array:
+    numbers: dict[Hashable, int] = {}
+    return np.array(
+        [[numbers.setdefault(_meaning(each, turn), len(numbers)) for turn in range(4)] for each in references]
+    )
 
 
 def _meaning(reference: Reference, turn: int) -> Hashable:
