@@ -6,7 +6,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import cv2
@@ -20,11 +20,20 @@ from companion.simulator.optics import Optics
 from companion.simulator.stills import still
 from companion.simulator.surfaces import bare_table
 from vision.dice import LONGEST_SIDE, DiceWatcher, Throw, read_dice
+from vision.dice.changes import compare
+from vision.dice.motion import shrink
+from vision.dice.regions import find_dice_on
 from vision.pictures import read_picture
 from vision.sightings import Image
 
 CAMERA = (2304, 1296)
 _PICTURES = (".jpg", ".jpeg", ".png")
+
+
+class Seen(NamedTuple):
+    throw: Throw
+    frame: int
+    region_ms: float  # to read what has changed since the last throw
 
 
 def _turned(image: Image) -> Image:
@@ -57,20 +66,21 @@ def report(folder: Path, vary: bool = False) -> Iterator[str]:
         labels = _truth(each)
         yield f"{each.name}: {_score((_photo(each / name), faces) for name, faces in labels.items())}"
         for title, change in VARIATIONS.items() if vary else ():
-            yield f"  {title}: {_score((change(_photo(each / name)), faces) for name, faces in labels.items())}"
+            photos = ((change(_photo(each / name)), faces) for name, faces in labels.items())
+            yield f"  {title}: {_score(photos)}"
 
 
 def filmed_throws(folder: Path) -> Iterator[str]:
     """Every throw that the watcher reports in each film, beside the one throw that is labelled."""
     for name, label in _truth(folder).items():
         seen, costs = _watch(_film(folder / name))
-        right = [throw for _, throw in seen] == [Throw(tuple(sorted(label["dice"])), True)]
+        right = [each.throw for each in seen] == [Throw(tuple(sorted(label["dice"])), True)]
         reports = "; ".join(
-            f"{list(throw.faces)}{'' if throw.sure else ' unsure'} at frame {frame} in {costs[frame]:.0f} ms"
-            for frame, throw in seen
+            f"{list(each.throw.faces)}{'' if each.throw.sure else ' unsure'} at frame {each.frame}"
+            for each in seen
         )
         verdict = "read once, rightly" if right else f"WRONG, should be {label['dice']}"
-        yield f"{name}: {verdict}: {reports or 'nothing'}; median frame {statistics.median(costs):.1f} ms"
+        yield f"{name}: {verdict}: {reports or 'nothing'}; {_costs(seen, costs)}"
 
 
 def without_dice(title: str, pictures: Iterable[Image]) -> str:
@@ -80,7 +90,7 @@ def without_dice(title: str, pictures: Iterable[Image]) -> str:
 
 
 def simulated(seed: int) -> Iterator[str]:
-    """Drawn dice on every simulated surface, boards of the built-in deck, and the cost of a full-size frame."""
+    """Drawn dice on every surface, boards of the built-in deck, and the cost of a full-size frame."""
     chance = random.Random(seed)
     for side in (24, 40, 80):
         size = 12 * side, 9 * side
@@ -94,10 +104,9 @@ def simulated(seed: int) -> Iterator[str]:
         scenes = [with_dice(table, scatter(chance, count, CAMERA, 36, "ivory")) for _ in range(10)]
         frames = [table] + [scene for scene in scenes for _ in range(10)]
         seen, costs = _watch((frame, index / 10) for index, frame in enumerate(frames))
-        reading = statistics.median(costs[frame] for frame, _ in seen)
         yield (
             f"{count} at a time in {CAMERA[0]} x {CAMERA[1]}: {len(seen)} of {len(scenes)} throws seen, "
-            f"{reading:.0f} ms to read one, {statistics.median(costs):.1f} ms an idle frame"
+            f"{_costs(seen, costs)}"
         )
 
 
@@ -120,16 +129,31 @@ def _score(photos: Iterable[tuple[Image, Sequence[int]]]) -> str:
     )
 
 
-def _watch(frames: Iterable[tuple[Image, float]]) -> tuple[list[tuple[int, Throw]], list[float]]:
-    """Each throw with its frame, and each frame's cost in milliseconds."""
+def _watch(frames: Iterable[tuple[Image, float]]) -> tuple[list[Seen], list[float]]:
+    """Each throw, and each frame's cost in milliseconds."""
     watcher, seen, costs = DiceWatcher(), [], []
     for index, (image, moment) in enumerate(frames):
+        if not index:
+            before = image
         started = time.process_time()
         throw = watcher.update(image, moment)
         costs.append(1000 * (time.process_time() - started))
         if throw:
-            seen.append((index, throw))
+            changed = compare(shrink(before, image.shape), shrink(image, image.shape)).arrived
+            started = time.process_time()
+            find_dice_on(image, changed)
+            seen.append(Seen(throw, index, 1000 * (time.process_time() - started)))
+            before = image
     return seen, costs
+
+
+def _costs(seen: list[Seen], costs: list[float]) -> str:
+    usual = f"median frame {statistics.median(costs):.1f} ms"
+    if not seen:
+        return usual
+    region = statistics.median(each.region_ms for each in seen)
+    whole = statistics.median(costs[each.frame] for each in seen)
+    return f"changed region {region:.0f} ms, that whole frame {whole:.0f} ms, {usual}"
 
 
 def _film(path: Path) -> Iterator[tuple[Image, float]]:
@@ -155,7 +179,9 @@ def _truth(folder: Path) -> dict[str, Any]:
 
 def _photo_sets(folder: Path) -> list[Path]:
     def labels_dice(labels: list[Any]) -> bool:
-        are_faces = (isinstance(faces, list) and all(face in range(1, 7) for face in faces) for faces in labels)
+        are_faces = (
+            isinstance(faces, list) and all(face in range(1, 7) for face in faces) for faces in labels
+        )
         return any(labels) and all(are_faces)
 
     return [each for each in (folder, *sorted(folder.glob("*/"))) if labels_dice(list(_truth(each).values()))]
@@ -175,7 +201,7 @@ def _any_folder(folder: Path, vary: bool) -> Iterable[str]:
 @click.option("--vary", is_flag=True, help="Also score each set turned, scaled, blurred and tinted.")
 @click.option("--seed", default=0, help="Picks the simulated throws.")
 def main(folders: tuple[Path, ...], vary: bool, seed: int) -> None:
-    """Each folder holds labelled photos, labelled films, or pictures without dice. With none, dice are drawn."""
+    """Each folder holds labelled photos or films, or pictures without dice. With none, dice are drawn."""
     cv2.setNumThreads(1)
     for lines in (_any_folder(folder, vary) for folder in folders) if folders else [simulated(seed)]:
         for line in lines:

@@ -39,7 +39,9 @@ class LyingDie:
     colours: tuple[Colour, Colour] = SETS["ivory"]
 
 
-def scatter(chance: random.Random, count: int, size: tuple[int, int], side: float, kind: str) -> list[LyingDie]:
+def scatter(
+    chance: random.Random, count: int, size: tuple[int, int], side: float, kind: str
+) -> list[LyingDie]:
     """Random dice that do not overlap, wholly inside a picture of this size."""
     dice: list[LyingDie] = []
     while len(dice) < count:
@@ -59,7 +61,9 @@ def with_dice(table: Image, dice: Iterable[LyingDie]) -> Image:
         left, top = max(int(die.centre.real) - reach, 0), max(int(die.centre.imag) - reach, 0)
         patch = picture[top : int(die.centre.imag) + reach, left : int(die.centre.real) + reach]
         fine = cv2.resize(patch, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_NEAREST).astype(np.float32)
-        _draw(fine, die, (die.centre - complex(left, top)) * _FINE, _LEAN * (die.centre - middle) / abs(middle))
+        _draw(
+            fine, die, (die.centre - complex(left, top)) * _FINE, _LEAN * (die.centre - middle) / abs(middle)
+        )
         patch[:] = cv2.resize(fine, patch.shape[1::-1], interpolation=cv2.INTER_AREA).round()
     return picture
 
@@ -86,7 +90,9 @@ def _paste(canvas: Image, die: LyingDie, face: int, corners: Iterable[complex], 
     texture = np.full((_TEXTURE, _TEXTURE, 3), body, np.uint8)
     for pip in _PIPS[face - 1]:
         place = _TEXTURE * (0.5 + 0.5j + 0.25 * pip)
-        cv2.circle(texture, (int(place.real), int(place.imag)), round(0.095 * _TEXTURE), paint, -1, cv2.LINE_AA)
+        cv2.circle(
+            texture, (int(place.real), int(place.imag)), round(0.095 * _TEXTURE), paint, -1, cv2.LINE_AA
+        )
     across = abs(np.linspace(-1, 1, _TEXTURE, dtype=np.float32)) ** 8
     edgeness = (across + across[:, None])[..., None]  # 1 on a square with rounded corners
     sprite = np.dstack([texture * light * (1 - 0.25 * edgeness), np.ones_like(edgeness)]) * (edgeness <= 1.2)

@@ -13,7 +13,9 @@ from tests.dice.tables import table
 def photos(tmp_path):
     folder = tmp_path / "set"
     folder.mkdir()
-    cv2.imwrite(str(folder / "pair.jpg"), with_dice(table(), [LyingDie(5, 90 + 90j), LyingDie(2, 250 + 150j)]))
+    cv2.imwrite(
+        str(folder / "pair.jpg"), with_dice(table(), [LyingDie(5, 90 + 90j), LyingDie(2, 250 + 150j)])
+    )
     cv2.imwrite(str(folder / "bare.png"), table())
     return folder
 

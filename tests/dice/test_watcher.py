@@ -26,7 +26,9 @@ class Film:
         return [throw.faces for throw in self.throws]
 
     def show(self, picture, seconds=0.1):
-        small = cv2.resize(picture, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) if self.small else None
+        small = (
+            cv2.resize(picture, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) if self.small else None
+        )
         for _ in range(round(seconds * 10)):
             self.time += 0.1
             if throw := self.watcher.update(picture, self.time, small):
@@ -60,10 +62,41 @@ def test_the_smallest_die_is_noticed_on_a_table_of_its_own_colour(surface, kind,
 def test_a_rolling_die_is_waited_for():
     film = Film()
     for step in range(25):
-        film.rest(TWO, replace(FOUR, face=step % 6 + 1, centre=60 + 6 * step + 150j, angle=40 * step), seconds=0.1)
+        film.rest(
+            TWO, replace(FOUR, face=step % 6 + 1, centre=60 + 6 * step + 150j, angle=40 * step), seconds=0.1
+        )
     assert film.faces == []
     film.rest(TWO, FOUR)
     assert film.faces == [(2, 4)]
+
+
+def test_a_last_slow_turn_is_no_second_roll():
+    film = Film()
+    film.rest(FOUR, seconds=0.3)
+    film.rest(replace(FOUR, angle=40))
+    assert film.faces == [(4,)]
+
+
+def test_a_large_die_at_the_edge_is_not_taken_for_a_hand():
+    film = Film()
+    film.rest(LyingDie(3, 42 + 120j, 70, 40, SETS["red"]))
+    assert film.faces == [(3,)]
+
+
+def test_dice_are_read_in_a_tray_pushed_in_from_the_edge():
+    film = Film()
+    film.table = cv2.rectangle(film.table.copy(), (60, 30), (250, 260), (90, 40, 30), -1)
+    film.rest(seconds=13)
+    film.rest(FOUR)
+    assert film.faces == [(4,)]
+
+
+def test_a_flickering_screen_does_not_stop_dice_being_read():
+    film = Film()
+    picture = with_dice(film.table, [TWO])
+    for step in range(80):
+        film.show(cv2.rectangle(picture.copy(), (60, 130), (100, 170), (200 * (step % 2),) * 3, -1))
+    assert film.faces == [(2,)]
 
 
 def test_only_the_newly_thrown_dice_count():
@@ -110,7 +143,9 @@ def test_a_nudge_is_no_roll():
 def test_a_finger_drawing_round_a_die_is_no_roll():
     film = Film(FOUR)
     for step in range(24):
-        film.show(with_arm(film.picture, FOUR.centre + 50 * 1j ** (step / 4), width=18), 0.1 + 0.4 * (step % 6 == 0))
+        film.show(
+            with_arm(film.picture, FOUR.centre + 50 * 1j ** (step / 4), width=18), 0.1 + 0.4 * (step % 6 == 0)
+        )
     film.rest(FOUR)
     assert film.faces == []
 

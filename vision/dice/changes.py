@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.dice.motion import NEIGHBOURS, TREMBLE, largest, ranges
-from vision.dice.pyramid import Array
+from vision.dice.pyramid import Array, median
 from vision.sightings import Image
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
@@ -34,7 +34,7 @@ class Changes:
 
 def compare(before: Image, now: Image) -> Changes:
     # The exposure may have changed, and the white balance with it.
-    gain = np.median((now[::8, ::8] + 4.0) / (before[::8, ::8] + 4.0), (0, 1))
+    gain = median(((now[::8, ::8] + 4.0) / (before[::8, ::8] + 4.0)).reshape(-1, 3), 0)
     before = cv2.transform(before, np.diag(gain))
     changed = largest(cv2.absdiff(now, before)) > _CHANGED
     arms = _arms(before, now, changed) if changed.mean() > _ARM_AREAS[0] else np.zeros_like(changed)
@@ -84,9 +84,11 @@ def _arms(old: Image, new: Image, changed: Array) -> Array:
     lightest, darkest = largest(ratio), -largest(-ratio)
     solid = np.zeros(changed.shape, np.uint8)
     solid[changed] = ~((lightest < 1) & (darkest > 0.45) & (darkest > 0.85 * lightest))  # not mere shade
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEIGHBOURS)
+    )
     arms = np.zeros_like(changed)
-    for label in np.unique(_border(labels)):
+    for label in set(_border(labels).tolist()):
         if label and _ARM_AREAS[0] < stats[label, cv2.CC_STAT_AREA] / changed.size < _ARM_AREAS[1]:
             shape = (labels == label).astype(np.uint8)
             # An arm that has left changes the same cells, but its outline is in the old picture.
@@ -122,7 +124,10 @@ def boxes_around(mask: Array, margin: int, shape: tuple[int, ...]) -> list[Box]:
         for left, top, width, height, _ in parts:
             filled[top : top + height, left : left + width] = 1
     scale = np.array([shape[1] / mask.shape[1], shape[0] / mask.shape[0]] * 2)
-    return [tuple((np.array([x, y, x + w, y + h]) * scale).round().astype(int).tolist()) for x, y, w, h, _ in parts]
+    return [
+        tuple((np.array([x, y, x + w, y + h]) * scale).round().astype(int).tolist())
+        for x, y, w, h, _ in parts
+    ]
 
 
 def bump(before: Image, now: Image, changes: Changes) -> complex:
@@ -140,4 +145,6 @@ def bump(before: Image, now: Image, changes: Changes) -> complex:
 def slid(picture: Image, shift: complex, behind: Image) -> Image:
     """A picture moved over another, which shows at the edges."""
     move = np.array([[1, 0, shift.real], [0, 1, shift.imag]])
-    return cv2.warpAffine(picture, move, picture.shape[1::-1], behind.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    return cv2.warpAffine(
+        picture, move, picture.shape[1::-1], behind.copy(), borderMode=cv2.BORDER_TRANSPARENT
+    )

@@ -1,4 +1,4 @@
-"""Weighs the evidence for each proposed face, in points. Above 0 it is more likely a die than not."""
+"""Weighs the evidence for each proposed face, in points. A plain die earns 3 to 10."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,6 @@ class Candidates(Columns):
     body: Array
     points: Array  # for its being a die at all
     fit: Array  # for its showing this number, against rivals in the same place
-    ft: Array
 
 
 def weigh_faces(pyramid: Pyramid, pips: Pips, colour: Pyramid) -> Candidates:
@@ -41,17 +40,18 @@ def weigh_faces(pyramid: Pyramid, pips: Pips, colour: Pyramid) -> Candidates:
     faces, surfaces = faces[best], surfaces[best]
     outlines = trace_outlines(colour, faces)
     paint = survey_paint(colour, faces)
-    points = points[best] + _outline_points(faces, outlines, paint)
+    points = points[best] + _outline_points(faces, surfaces, outlines, paint)
     fit = 0.5 * points + _number_points(faces, surfaces)
-    ft = {**vars(surfaces), 'rough':surfaces.ragged,**vars(outlines), 'radius': faces.radius, 'pitch': faces.pitch, 'found': (faces.pip >= 0).sum(1), 'ch': faces.count*0+pyramid.channels}
-    ft = np.array([{k: float(v[i]) for k, v in ft.items() if v.ndim==1} for i in range(len(faces))], object)
-    return Candidates(faces.centre, 2 * outlines.half_side * faces.pitch, faces.count, faces.radius, paint, outlines.body, points, fit, ft)
+    side = 2 * outlines.half_side * faces.pitch
+    return Candidates(faces.centre, side, faces.count, faces.radius, paint, outlines.body, points, fit)
 
 
 def _lone(pips: Pips) -> Array:
     """The rows of the pips that have no twin close by, and so could be ones."""
     close = abs(pips.centre[:, None] - pips.centre) < 5 * pips.radius
-    twin = (abs(np.log(pips.radius[:, None] / pips.radius)) < 0.15) & (pips.quality > 0.75) & (pips.squash < 0.1)
+    twin = (
+        (abs(np.log(pips.radius[:, None] / pips.radius)) < 0.15) & (pips.quality > 0.75) & (pips.squash < 0.1)
+    )
     twin &= length(pips.paint[:, None] - pips.paint) < 0.3 * length(pips.paint - pips.body)
     np.fill_diagonal(twin, False)
     return np.flatnonzero((pips.quality > 0.15) & ~(close & twin).any(1))
@@ -72,31 +72,33 @@ def _surface_points(faces: Faces, surfaces: Surfaces) -> Array:
         - 4 * ramp(surfaces.contrast, 0.45, 0.15)
         - 4 * ramp(surfaces.squash, 0.06, 0.3)
         - 3 * ramp(surfaces.misplaced, 0.1, 0.4)
+        - 3 * ramp(faces.radius / faces.pitch, 0.31, 0.22) * (faces.count > 1)
         - 4 * ramp(surfaces.palest, 0.65, 0.1)
         - 4 * ramp(surfaces.stray, 0.15, 0.7)
         - 12 * ramp(surfaces.repeats, 0.15, 0.85)
-        - 2 * ramp(surfaces.busy, 1, 4) / faces.count
+        - 1.5 * ramp(surfaces.busy, 1, 3.5) / faces.count
         - 2.5 * surfaces.left_out.clip(0, 3)
     )
     return points
 
 
-def _outline_points(faces: Faces, outlines: Outlines, paint: Array) -> Array:
+def _outline_points(faces: Faces, surfaces: Surfaces, outlines: Outlines, paint: Array) -> Array:
     half_side = outlines.half_side * faces.pitch
     # Some white dice have one very large dark pip. A large light one is the hole in a letter or a ring.
     light_pips = paint[:, 0] > outlines.body[:, 0]
+    ringed = ramp(surfaces.quality, 0.75, 0.45) * ramp(faces.radius, 6, 4.5)  # glare swells a small pip
     pip_size = faces.radius / half_side
     points: Array = (
         1.8 * outlines.clarity.clip(-1, 2)
         + 3.5 * ramp(outlines.apart, 0.1, 0.9)
         - 4 * ramp(outlines.ragged, 0.02, 0.14)
         - 2 * ramp(outlines.half_side, 1.8, 1.4)
-        - 3 * ramp(outlines.closed, 0.4, 0)
+        - 3 * ramp(outlines.closed, 0.4, 0) * ramp(outlines.clarity, 3.2, 2)  # touching dice leave a seam
         - 4 * ramp(outlines.faintest, 0.025, 0.005)
         - 3 * ramp(outlines.oblong, 0.15, 0.6)
         - 3 * ramp(outlines.corners, -0.03, -0.15)
         - 2 * ramp(outlines.corners, 0.17, 0.35)
-        - 3 * ramp(pip_size, 0.27, 0.35)
+        - 3 * ramp(pip_size, 0.27, 0.35) * (1 - ringed)
         - 4 * ramp(pip_size, 0.38, 0.55)
         - 5 * ramp(pip_size, 0.28, 0.4) * light_pips * ramp(faces.radius, 3.5, 6)
         - 4 * ramp(pip_size, 0.15, 0.08)

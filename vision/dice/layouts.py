@@ -9,7 +9,16 @@ from vision.dice.pyramid import Array, Columns, length
 
 # A face's own unit is its pitch: the nine places for a pip are one pitch apart.
 SITES = np.array([x + 1j * y for y in (-1, 0, 1) for x in (-1, 0, 1)], np.complex64)
-_DRAWINGS = ("o.......o", "..o...o..", "o...o...o", "..o.o.o..", "o.o...o.o", "o.o.o.o.o", "o.oo.oo.o", "ooo...ooo")
+_DRAWINGS = (
+    "o.......o",
+    "..o...o..",
+    "o...o...o",
+    "..o.o.o..",
+    "o.o...o.o",
+    "o.o.o.o.o",
+    "o.oo.oo.o",
+    "ooo...ooo",
+)
 _LAYOUTS = np.array([[mark == "o" for mark in drawing] for drawing in _DRAWINGS])
 _MUST_FIND = np.array([2, 2, 2, 2, 3, 3, 4, 4])  # glare may hide the rest
 PIP_RADII = (0.24, 0.78)  # in pitches: a three's pips touch at 0.7
@@ -85,7 +94,10 @@ def propose_faces(pips: Pips) -> Faces:
     seen = faces.pip >= 0
     bias = (faces.centre - (faces.sites * seen).sum(1) / seen.sum(1)) / faces.pitch * 3
     keys = np.column_stack([np.sort(found)[:, -6:], faces.count, bias.real.round(), bias.imag.round()])
-    return faces[np.unique(keys.astype(np.int16).view("V18"), return_index=True)[1]]
+    first: dict[tuple[int, ...], int] = {}
+    for row, key in enumerate(keys.astype(int).tolist()):
+        first.setdefault(tuple(key), row)
+    return faces[list(first.values())]
 
 
 def _place(centre: Array, across: Array, down: Array, points: Array) -> Array:

@@ -66,7 +66,9 @@ class Motion:
         if not excess[_INSIDE].any():
             return False
         self.stirred.mark(largest(excess) > 0, time)
-        moved = largest(cv2.subtract(difference, cv2.convertScaleAbs(self._ranges, alpha=_JOLT, beta=_NOISE))) > 0
+        moved = (
+            largest(cv2.subtract(difference, cv2.convertScaleAbs(self._ranges, alpha=_JOLT, beta=_NOISE))) > 0
+        )
         if np.count_nonzero(moved[_INSIDE]) >= _FEWEST_MOVED:
             self.moved.mark(moved, time)
         self._hold(cells)

@@ -102,4 +102,6 @@ class _Rays:
         padded = np.concatenate([strange, strange[:, :, -4:]], 2)
         self.beyond = np.minimum(np.minimum(padded[:, :, 2:-4], padded[:, :, 4:-2]), padded[:, :, 6:])
         crossed = np.cumsum((strange - 0.2).clip(0, 0.8), 2)[:, :, :-2]
-        self.rim_score = 0.8 * np.sqrt(self.step / steep).clip(0, 1.2) + self.beyond.clip(0, 0.8) - 0.2 * crossed
+        self.rim_score = (
+            0.8 * np.sqrt(self.step / steep).clip(0, 1.2) + self.beyond.clip(0, 0.8) - 0.2 * crossed
+        )

@@ -25,9 +25,10 @@ _COLOUR_SPACE = np.array(
     np.float32,
 )
 _DARKNESS = 25  # grey levels: below this, differences are mostly sensor noise
-_COOLEST = 15  # grey levels more blue than red: bluer still is all the same, which flattens marbling
+GREY_WARMTH = 20  # what is cooler than grey by more than this is all 0, which flattens blue marbling
 _SMALLEST_LEVEL = 32  # pixels: half of this could not hold a die
 _REMAP_ROWS = 32000  # OpenCV's limit
+_NO_MAP: Any = None  # remap's first map holds both coordinates
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Columns:
     def __len__(self) -> int:
         return len(next(iter(vars(self).values())))
 
-    def __getitem__(self, rows: Array) -> Self:
+    def __getitem__(self, rows: Array | list[int]) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
 
     def __add__(self, other: Self) -> Self:
@@ -55,7 +56,7 @@ class Pyramid:
             self.levels.append(cv2.pyrDown(self.levels[-1]))
 
     def sample(self, places: Array, detail: Array) -> Array:
-        """The colours at `places`, whose first axis is the shape; `detail` is each shape's grain in pixels."""
+        """The colours at `places`, a row for each shape. `detail` is each shape's grain in pixels."""
         rows = places.reshape(len(places), math.prod(places.shape[1:]))
         colours = np.empty((*rows.shape, self.channels), np.float32)
         octaves = np.log2(np.maximum(detail, 1)).astype(int).clip(0, len(self.levels) - 1)
@@ -70,24 +71,23 @@ class Pyramid:
         return colours.reshape(*places.shape, self.channels)
 
 
-_NO_MAP: Any = None  # the first map holds both coordinates
-
-
 def in_colour(image: Image) -> Pyramid:
     """Brightness and two channels of hue."""
     return Pyramid(cv2.transform(image.astype(np.float32), _COLOUR_SPACE))
 
 
 def in_warmth(image: Image) -> Pyramid:
-    """Red less blue. Pips that are neither black nor white are red or gold, and here no glare hides them."""
-    warmth = cv2.transform(image, np.array([[-1.0, 0, 1, _COOLEST]]))
+    """Red less the other two. Coloured pips are mostly red or gold, and here no glare hides them."""
+    warmth = cv2.transform(image, np.array([[-0.5, -0.5, 1, GREY_WARMTH]]))
     return Pyramid(warmth.astype(np.float32))
 
 
 def length(colours: Array) -> Array:
     """The size of each colour, or difference of colours."""
     squares, channels = colours * colours, colours.shape[-1]
-    result: Array = np.sqrt(squares.reshape(-1, channels) @ np.ones(channels, np.float32)).reshape(colours.shape[:-1])
+    result: Array = np.sqrt(squares.reshape(-1, channels) @ np.ones(channels, np.float32)).reshape(
+        colours.shape[:-1]
+    )
     return result
 
 

@@ -5,9 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.dice.changes import Box
+from vision.dice.changes import Box, boxes_around
+from vision.dice.motion import CELL
+from vision.dice.pyramid import Array, median
 from vision.dice.reading import Die, find_dice
 from vision.sightings import Image
+
+MARGIN = 2  # cells read around a change: a die's outline needs some table beside it
+
+
+def find_dice_on(image: Image, cells: Array) -> list[Die]:
+    """The dice on a mask of the cells that have changed."""
+    return find_dice_in(image, boxes_around(cells, MARGIN, image.shape), (MARGIN + 1) * CELL)
 
 
 def find_dice_in(image: Image, boxes: Sequence[Box], margin: float) -> list[Die]:
@@ -17,7 +26,7 @@ def find_dice_in(image: Image, boxes: Sequence[Box], margin: float) -> list[Die]
     corners, (width, height) = _pack(boxes)
     sheet = np.empty((height, width, 3), np.uint8)
     # Gaps take the table's colour, or they would make outlines of their own.
-    sheet[:] = np.median([image[top, left] for left, top, _, _ in boxes], 0)
+    sheet[:] = median(np.array([image[top, left] for left, top, _, _ in boxes]), 0)
     arrivals = []
     for (left, top, right, bottom), (x, y) in zip(boxes, corners, strict=True):
         sheet[y : y + bottom - top, x : x + right - left] = image[top:bottom, left:right]

@@ -1,21 +1,24 @@
 """Watches a live table, and reports each throw once."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from vision.dice.changes import Box, Changes, boxes_around, bump, compare, grow, has_island, slid
+from vision.dice.changes import Box, Changes, bump, compare, grow, has_island, slid
 from vision.dice.motion import CELL, Motion, shrink
 from vision.dice.pyramid import Array
 from vision.dice.reading import Die, Throw, throw_of
-from vision.dice.regions import find_dice_in
+from vision.dice.regions import MARGIN, find_dice_in, find_dice_on
 from vision.sightings import Image
 
-REST_SECONDS = 0.25  # of a still picture: a die balancing on an edge falls sooner
+REST_SECONDS = 0.19  # of a still picture: a die balancing on an edge falls sooner
 PATIENCE_SECONDS = 1.5  # that dice must rest while a hand is in view, in case it hides some
+SETTLING_SECONDS = 0.8  # too short to pick a die up and throw it again
 SPIN_SECONDS = 5.0  # the longest a die may spin; whatever moves for longer is a screen or a candle
 FURNITURE_SECONDS = 10.0  # an arm that lies still so long is a tray or a box lid
-_MARGIN = 2  # cells read around a change: a die's outline needs some table beside it
 _HAND_CLEARANCE = 1.2  # die sides from a die's centre: a hand any nearer has not let go
+_ALL_DICE = 0.9  # the share of a supposed arm that dice must account for
 _NUDGE = 1.0  # die sides that a die may slide, unturned, and still be the same roll
 _SAME_LOOK = 0.85  # correlation between two pictures of a die that has not turned
 
@@ -43,21 +46,36 @@ class _Table:
         self._picture = image.copy()  # the same in full, never with an arm on it, to know dice again
         self._furniture = np.zeros(cells.shape[:2], bool)  # arms taken into the cells: dice may lie under
         self._time = self._looked = time
-        self._unsettled: float | None = None  # when motion began that has not been accounted for
+        self._unsettled = False  # something has stirred that is not yet accounted for
+        self._spin_since = np.inf
         self._arm_since: float | None = None
+        self._arms_read = -np.inf
+        self._reported: list[Die] = []
+        self._reported_at = -np.inf
 
     def continues(self, image: Image, time: float) -> bool:
         return image.shape == self._picture.shape and time >= self._time
 
     def see(self, image: Image, cells: Image, time: float) -> Throw | None:
         self._time = time
-        if self._motion.see(cells, time) and self._unsettled is None:
-            self._unsettled = self._looked = time
-        if self._unsettled is None or not self._is_time_to_look():
+        if self._motion.see(cells, time) and not self._unsettled:
+            self._unsettled, self._looked = True, time
+        if not self._unsettled or not self._is_time_to_look():
             return None
         self._looked = time
-        throw = throw_of(self._look(image, may_spin=time < self._unsettled + SPIN_SECONDS))
-        return throw if throw.faces else None
+        dice = self._look(image)
+        throw = throw_of(die for die in dice if not self._is_settling(die))
+        if not throw.faces:
+            return None
+        self._reported, self._reported_at = dice, time
+        return throw
+
+    def _is_settling(self, die: Die) -> bool:
+        """Whether this is a die just reported, which has turned a last little way since."""
+        return self._time < self._reported_at + SETTLING_SECONDS and any(
+            die.face == old.face and abs(die.centre - old.centre) < _NUDGE * die.side
+            for old in self._reported
+        )
 
     def _is_time_to_look(self) -> bool:
         moments = (
@@ -68,31 +86,34 @@ class _Table:
         )
         return any(self._looked < moment <= self._time for moment in moments)
 
-    def _look(self, image: Image, may_spin: bool) -> list[Die]:
-        """The new dice. The table is remembered as it is, unless a hand or a rolling die makes it too soon."""
+    def _look(self, image: Image) -> list[Die]:
+        """The new dice, unless a hand or a rolling die makes it too soon to say."""
         cells = shrink(image, image.shape)
+        moving = self._motion.moved.since(self._time - REST_SECONDS).any()
         changes = self._changes(image, cells)
+        if changes.arms.any() and not moving and self._arms_read < self._motion.moved.latest:
+            changes = self._without_dice_at_the_edge(changes, image)
         self._notice_furniture(changes.arms, cells)
-        moving = self._motion.moved.since(self._time - REST_SECONDS)
-        unquiet = changes.arms.any() or moving.any()
+        unquiet = changes.arms.any() or moving
         busy = grow(changes.arms | (unquiet & self._motion.moved.since(self._time - PATIENCE_SECONDS)), 2)
-        if may_spin and has_island(busy):
-            return []
-        fresh = changes.arrived & ~busy
-        found = _dice_on(image, fresh)
+        found = find_dice_on(image, changes.arrived & ~busy)
         # A die that spins on the spot hardly moves, but it cannot be read either.
         stirring = self._motion.stirred.since(self._time - REST_SECONDS)
-        if may_spin and (stirring & fresh & ~_around([die for die in found if die.sure], busy)).any():
+        unread = changes.arrived & ~busy & ~_around([die for die in found if die.sure], busy)
+        if self._waits_for_spin(has_island(busy) or bool((stirring & unread).any())):
             return []
         dice = [die for die in found if not self._lay_there(die, image)]
         if unquiet and dice and self._hand_is_on(dice, image, busy, changes):
             return []
-        seen = grow(changes.detail, _MARGIN) & ~busy
+        seen = grow(changes.detail, MARGIN) & ~busy
         self._furniture &= ~seen
         self._remember(image, cells, seen if unquiet else ~busy)
-        if not unquiet and not stirring.any():
-            self._unsettled = None
+        self._unsettled = bool(unquiet or stirring.any())
         return dice
+
+    def _waits_for_spin(self, spinning: bool) -> bool:
+        self._spin_since = min(self._spin_since, self._time) if spinning else np.inf
+        return spinning and self._time < self._spin_since + SPIN_SECONDS
 
     def _changes(self, image: Image, cells: Image) -> Changes:
         changes = compare(self._cells, cells)
@@ -102,11 +123,24 @@ class _Table:
             return compare(self._cells, cells)
         return changes
 
+    def _without_dice_at_the_edge(self, changes: Changes, image: Image) -> Changes:
+        """Large dice that touch the picture's edge look like an arm until they are read."""
+        dice = _around(
+            [die for die in find_dice_on(image, changes.arms & changes.arrived) if die.face], changes.arms
+        )
+        if dice[changes.arms].mean() < _ALL_DICE:
+            self._arms_read = self._time
+            return changes
+        return replace(changes, arms=np.zeros_like(dice))
+
     def _hand_is_on(self, dice: list[Die], image: Image, busy: Array, changes: Changes) -> bool:
         """Whether a hand is close to these dice, or to others thrown with them."""
         if (busy & _around(dice, busy)).any():
             return True
-        return any(die.face and not self._lay_there(die, image) for die in _dice_on(image, changes.arrived & busy))
+        return any(
+            die.face and not self._lay_there(die, image)
+            for die in find_dice_on(image, changes.arrived & busy)
+        )
 
     def _notice_furniture(self, arms: Array, cells: Image) -> None:
         """An arm that has lain still for long becomes part of the table."""
@@ -141,10 +175,6 @@ class _Table:
             cv2.copyTo(image, free, self._picture)
         else:
             np.copyto(self._picture, image)
-
-
-def _dice_on(image: Image, mask: Array) -> list[Die]:
-    return find_dice_in(image, boxes_around(mask, _MARGIN, image.shape), (_MARGIN + 1) * CELL)
 
 
 def _around(dice: list[Die], like: Array) -> Array:
