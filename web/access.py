@@ -120,7 +120,7 @@ class Access:
             waiting = set(self._still_waiting())
             self._crowded = waiting if len(waiting) > 1 else set()
         if len(waiting) == 1:
-            self.let_in(*waiting, "owner")
+            self.let_in(next(iter(waiting)), "owner")
         with self._lock:
             self._waiting.clear()
         return len(waiting) == 1

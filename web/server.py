@@ -10,7 +10,7 @@ from typing import Any
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 from werkzeug.http import parse_cookie
 
 from companion.errors import BadInputError
@@ -36,7 +36,7 @@ class Server:
         self._sockets: dict[int, Any] = {}
         self._running = threading.Lock()
         self._runner: int | None = None
-        self._waitress: Any = create_server(
+        waitress = create_server(
             app,
             map=self._sockets,
             sockets=[listener],
@@ -51,7 +51,9 @@ class Server:
             log_socket_errors=False,
             ident="companion",
         )
-        self._waitress.channel_class = _channel_class(access)
+        assert isinstance(waitress, BaseWSGIServer)  # one socket makes one server
+        waitress.channel_class = _channel_class(access)
+        self._workers = waitress.task_dispatcher
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
     def run(self) -> None:
@@ -73,7 +75,7 @@ class Server:
 
     def _release(self) -> None:
         self.venue.closing = True
-        self._waitress.task_dispatcher.shutdown()
+        self._workers.shutdown()
         wasyncore.close_all(self._sockets)
 
 
@@ -113,5 +115,12 @@ def _channel_class(access: Access) -> type[HTTPChannel]:
             if idle and len(staying) >= MAX_CONNECTIONS:
                 min(idle, key=lambda channel: channel.last_activity).will_close = True
             super().__init__(server, *args, **kwargs)
+
+        def writable(self) -> bool:
+            """While a worker is sending, the main loop would only spin. The worker wakes it afterwards."""
+            if not self.outbuf_lock.acquire(blocking=False):
+                return False
+            self.outbuf_lock.release()
+            return super().writable()
 
     return Channel

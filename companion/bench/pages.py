@@ -86,10 +86,11 @@ def in_browsers(box: Box, size: int, moves: int) -> Iterator[str]:
         yield f"Not measured in a browser: {reason}"
         return
     with pages_browser.open_browser() as browser:
-        pages = [pages_browser.open_board(browser, box.link) for _ in range(size)]
+        pages = [pages_browser.open_board(browser, box.link)]
         sent, unpacked = pages_browser.bytes_loaded(pages[0])
         yield f"First load of Nobs, without card pictures: {sent // 1000} kB ({unpacked // 1000} kB unpacked)"
 
+        pages += [pages_browser.open_board(browser, box.link) for _ in range(size - 1)]
         worst = max(map(pages_browser.clock_error, pages))
         yield f"The worst of {size} pages has the timer's clock out by {1000 * worst:.0f} ms"
 

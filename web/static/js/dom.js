@@ -10,6 +10,7 @@ const drawn = new WeakMap();
  * Special ones: `key` (identity among siblings), `class` (a name or a list, falsy entries skipped),
  * `style` (an object of CSS properties), `ref` (called with the element once, when it is made).
  * Children: descriptions, strings, numbers, real elements, and lists of them. null and booleans are skipped.
+ * A description that was kept from the last drawing costs nothing to draw again.
  */
 export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
@@ -20,7 +21,11 @@ export function h(selector, ...rest) {
 
 class Description {
   constructor(tag, props, children) {
-    Object.assign(this, { tag, props, children });
+    this.tag = tag;
+    this.props = props;
+    this.children = children;
+    // An element is reused only for a description of the same kind.
+    this.kind = `${tag} ${props.class?.split(" ", 1)}`;
   }
 }
 
@@ -41,6 +46,7 @@ function realise(child, spare, parent) {
   const index = spare.findIndex((node) => suits(node, child));
   const [old] = index < 0 ? [] : spare.splice(index, 1);
   if (child instanceof Node) return child;
+  if (old && drawn.get(old) === child) return old;
   if (!(child instanceof Description)) {
     const text = old ?? document.createTextNode("");
     if (text.data !== String(child)) text.data = child;
@@ -56,15 +62,11 @@ function realise(child, spare, parent) {
   return element;
 }
 
-const firstClass = (description) => description.props.class?.split(" ")[0];
-
 function suits(node, child) {
   if (child instanceof Node) return node === child;
   if (!(child instanceof Description)) return node.nodeType === Node.TEXT_NODE;
   const last = drawn.get(node);
-  return (
-    last?.tag === child.tag && last.props.key === child.props.key && firstClass(last) === firstClass(child)
-  );
+  return last?.kind === child.kind && last.props.key === child.props.key;
 }
 
 function update(element, before, after) {

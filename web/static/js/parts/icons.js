@@ -48,6 +48,12 @@ const PATHS = {
   upload: "M12 16V5M7 9l5-5 5 5M5 20h14",
 };
 
+const made = {};
+
 export function icon(name) {
-  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));
+  return (made[name] ??= h(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": true },
+    h("path", { d: PATHS[name] }),
+  ));
 }

@@ -10,6 +10,8 @@ const MOUTHS = {
 };
 const BROWS = { foul: "M31 21l38 9", unsure: "M33 22q15-9 33-5" };
 
+const made = {};
+
 function eye(mood) {
   if (mood === "asleep") return h("path", { d: "M34 40q16 14 32 0" });
   return h(
@@ -24,7 +26,9 @@ function eye(mood) {
 }
 
 /** `mood` is "happy", "legal", "foul", "unsure" or "asleep". */
-export function referee(mood) {
+export const referee = (mood) => (made[mood] ??= draw(mood));
+
+function draw(mood) {
   return h(
     "svg.referee",
     { class: mood, viewBox: "0 0 100 100", "aria-hidden": true },

@@ -42,6 +42,7 @@ export class Board {
   #restingMode;
   #focus = null;
   #action = null;
+  #described = new Map();
 
   /** `mode` is how it frames the game until someone moves it: "action" or "whole". */
   constructor(mode) {
@@ -74,7 +75,7 @@ export class Board {
           h(
             ".world",
             { class: !viewport.moving && "gliding", style: { transform: viewport.transform(UNIT) } },
-            entries.map((entry) => this.#cell(entry, deck, extras.onCell, entry === stop)),
+            this.#cells(entries, deck, Boolean(extras.onCell), stop),
             [...new Map(faults.map((fault) => [`${fault.cell} ${fault.side}`, fault])).values()].map(
               faultMark,
             ),
@@ -97,6 +98,17 @@ export class Board {
     this.#action = news;
     const cells = entries.filter(({ state }) => state !== "free").map(({ cell }) => cell);
     this.#viewport.frame(cells, (action ?? find(["last"]) ?? entries[0]).cell, underLamps);
+  }
+
+  /** Most views change one cell or none, so the rest are not described again. */
+  #cells(entries, deck, tappable, stop) {
+    const before = this.#described;
+    this.#described = new Map();
+    return entries.map((entry) => {
+      const look = JSON.stringify([entry, entry === stop, entry.card?.id in deck.cards]);
+      this.#described.set(look, before.get(look) ?? this.#cell(entry, deck, tappable, entry === stop));
+      return this.#described.get(look);
+    });
   }
 
   #cell(entry, deck, tappable, isStop) {

@@ -26,7 +26,7 @@ function mainButtons(game, hand) {
   const pass = () => turnJustPassed() || act("cannot_play");
   const passing = {
     key: "pass",
-    kind: game.camera ? "primary big" : "big",
+    kind: game.camera && game.pending.length === 0 ? "primary big" : "big",
     "aria-disabled": turnJustPassed(),
   };
   return h(
@@ -74,7 +74,9 @@ export function phone() {
       if ([...game.board, ...game.pending].some(at(cell))) openCard(cell);
       else if (!game.winners) hand.tapCell(cell);
     };
-    const overlay = [pile(game), game.camera && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
+    // A real box has lights of its own, for all to see.
+const standIn = game.camera && panel.mock;
+const overlay = [pile(game), standIn && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
     return h(
       ".arena",
       players(view, playerCorrections),
@@ -84,7 +86,7 @@ export function phone() {
         SCROLLING,
         calls(game, deck, hand.refusal),
         earlierMoves(game),
-        game.camera && wholePanel(panel),
+        standIn && wholePanel(panel),
       ),
       h(".dock", hand.busy ? hand.dock(deck) : dock(view, hand)),
     );
