@@ -42,14 +42,14 @@ def report(hours: float) -> Iterator[str]:
     table.ring = FrameRing()
     for seed in itertools.count():
         Game(deck, table, seed, score, THINKING_SECONDS).play()
-        yield f"{table.time / 3600:4.2f} h, {score.counts['placements']:4} placements: {_resident_megabytes():.0f} MB resident"
+        yield f"{table.time / 3600:4.2f} h: {_resident_megabytes():.0f} MB resident"
         score = Score(score.counts)
         if table.time >= hours * 3600:
             break
         del table.scene
         table.scene = Scene(deck.pictures, CONDITIONS["plain"])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    yield f"Peak {peak:.0f} MB; {score.counts['right']} placements right, {score.counts['wrong buzz']} wrong buzzes"
+    yield f"Peak {peak:.0f} MB; {score.counts['right']} of {score.counts['placements']} placements right"
 
 
 @click.command()

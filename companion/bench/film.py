@@ -8,8 +8,7 @@ from statistics import median
 from time import thread_time
 from typing import Any
 
-from companion.bench.baseline import SiftBaseline
-from companion.bench.running import run_on_folder
+from companion.bench.running import beside_sift, run_on_folder, sift_pass
 from companion.decks.deck import Deck, load_deck
 from companion.decks.references import references_of
 from companion.errors import BadInputError
@@ -44,11 +43,9 @@ def report(folder: Path) -> Iterator[str]:
     delays = _pair_off(truth, seen, times)
     yield f"Film: {len(delays)}/{len(truth)} events right, {len(seen) - len(delays)} others"
     if delays:
-        yield f"  verdict after the first frame without the hand: median {1000 * median(delays):.0f} ms, latest {1000 * max(delays):.0f} ms"
-        baseline, started = SiftBaseline(references), thread_time()
-        baseline.scan(frame.image)
-        each, sift = cost / len(delays), thread_time() - started
-        yield f"  all frames but decoding, per event: {1000 * each:.0f} ms; one SIFT pass: {1000 * sift:.0f} ms ({sift / each:.1f} times as much)"
+        usual, latest = 1000 * median(delays), 1000 * max(delays)
+        yield f"  verdict after the hand has left the picture: median {usual:.0f} ms, latest {latest:.0f} ms"
+        yield f"  all but decoding: {beside_sift(cost / len(delays), sift_pass(references, frame.image))}"
 
 
 def _read_truth(path: Path, deck: Deck) -> list[tuple[int, object]]:

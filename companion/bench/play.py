@@ -1,14 +1,14 @@
 """Wrong buzzes, ambers, latency and cost over simulated games: `python -m companion.bench.play`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean, median, quantiles
-from time import thread_time
 
 import click
 import cv2
 
-from companion.bench.baseline import SiftBaseline
 from companion.bench.play_games import Game, Score
+from companion.bench.running import beside_sift, sift_pass
 from companion.simulator.art import STYLES
 from companion.simulator.conditions import CONDITIONS, mixed_conditions
 from companion.simulator.decks import make_deck
@@ -29,24 +29,15 @@ def play(placements: int, first_seed: int = 0) -> Score:
     return score
 
 
-def sift_pass() -> float:
-    """Processor seconds for the baseline to read one frame of a half-played game."""
-    deck = make_deck()
-    baseline, (image, _) = SiftBaseline(deck.references()), still(deck.pictures, CONDITIONS["plain"], 0)
-    started = thread_time()
-    baseline.scan(image)
-    return thread_time() - started
-
-
-def report(placements: int = 60, first_seed: int = 0, faults: bool = False) -> Iterator[str]:
+def report(placements: int = 30, first_seed: int = 0, faults: bool = False) -> Iterator[str]:
     score = play(placements, first_seed)
     counts = score.counts
-    yield f"Simulated play at 2304 x 1296: {counts['games']} games, {counts['placements']} placements, {counts['fouls']} of them fouls"
+    yield "Simulated play at 2304 x 1296: " + _listed(counts, ("games", "placements", "fouls"))
     yield f"  wrong buzzes: {counts['wrong buzz']} ({counts['wrong buzz'] / counts['games']:.3f} a game)"
     yield "  " + ", ".join(
         f"{name} {counts[name]} ({counts[name] / counts['placements']:.2%})" for name in OUTCOMES
     )
-    yield f"  stray events {counts['stray event']}, lifted cards left over {counts['left over']}, games given up {counts['given up']}"
+    yield "  " + _listed(counts, ("mishaps", "stray event", "left over", "given up"))
     if len(score.latencies) > 1:
         yield from _timings(score)
     if faults:
@@ -59,12 +50,19 @@ def _timings(score: Score) -> Iterator[str]:
     yield f"  new card: {_spread([cost for _, cost in score.card_costs], 1)}"
     if len(late := [cost for cards, cost in score.card_costs if cards >= FULL_BOARD]) > 1:
         yield f"  new card with {FULL_BOARD} or more on the board: {_spread(late, 1)}"
-    each, sift = score.cost / score.counts["events"], sift_pass()
-    yield f"  all frames, per event: {1000 * each:.0f} ms; one SIFT pass: {1000 * sift:.0f} ms ({sift / each:.1f} times as much)"
+    deck = make_deck()
+    sift = sift_pass(deck.references(), still(deck.pictures, CONDITIONS["plain"], 0)[0])
+    yield f"  every frame of laying a card: {beside_sift(fmean(score.placement_costs), sift)}"
+    yield f"  with every start, mishap and sweep: {beside_sift(score.cost / score.counts['events'], sift)}"
+
+
+def _listed(counts: Counter[str], names: tuple[str, ...]) -> str:
+    return ", ".join(f"{name} {counts[name]}" for name in names)
 
 
 def _spread(seconds: list[float], digits: int) -> str:
-    return f"median {1000 * median(seconds):.{digits}f} ms, 95% within {1000 * quantiles(seconds, n=20)[-1]:.{digits}f} ms"
+    usual, most = 1000 * median(seconds), 1000 * quantiles(seconds, n=20)[-1]
+    return f"median {usual:.{digits}f} ms, 95% within {most:.{digits}f} ms"
 
 
 @click.command()

@@ -13,6 +13,7 @@ from companion.rules.nobs.moves import Place
 from companion.simulator.decks import MadeUpDeck
 from companion.simulator.players import play_game, tempting_foul
 from companion.simulator.rehearsal import Moment, Rehearsal
+from companion.table.nobs.pending import Status
 from hardware.signals import Cue
 from vision.sightings import Cell
 
@@ -32,9 +33,17 @@ class Score:
     card_costs: list[tuple[int, float]] = field(
         default_factory=list
     )  # cards on the board, and that frame's cost
+    placement_costs: list[float] = field(
+        default_factory=list
+    )  # from the hand coming in to just after the verdict
     idle_costs: list[float] = field(default_factory=list)
     cost: float = 0
     faults: list[str] = field(default_factory=list)
+
+
+def _verdicts(moment: Moment) -> list[dict[str, Any]]:
+    """Not the notice that a verdict waits for a hand to leave the next cell."""
+    return [event for event in moment.events if event.get("why") != Status.WAITING]
 
 
 class Game:
@@ -51,7 +60,7 @@ class Game:
 
     def play(self) -> None:
         self._score.counts["games"] += 1
-        self._expect_nothing("the start")
+        self._count(self._table.wait(0.5))
         for placement, legal in self._placements():
             if not self._play(placement, legal):
                 self._score.counts["given up"] += 1
@@ -133,14 +142,15 @@ class Game:
         while scene.busy:
             moments.append(table.step())
             touched = moments[-1].time if scene.hand_over(placement.cell) else touched
-        while not any(moment.events for moment in moments) and moments[-1].time < touched + PATIENCE_SECONDS:
+        while not any(map(_verdicts, moments)) and moments[-1].time < touched + PATIENCE_SECONDS:
             moments.append(table.step())
         moments += table.wait(0.2 if legal else 1.2)
         self._count(moments, buzz_due=not legal)
-        events = [event for moment in moments for event in moment.events]
+        events = [event for moment in moments for event in _verdicts(moment)]
         outcome = self._outcome(events, placement, legal)
         if outcome == "right":
-            verdict = next(moment for moment in moments if moment.events)
+            verdict = next(moment for moment in moments if _verdicts(moment))
+            self._score.placement_costs.append(sum(moment.cost for moment in moments))
             self._score.latencies.append(verdict.time - touched)
             self._score.card_costs.append((len(table.view.cards), verdict.cost))
         return outcome, events
@@ -159,6 +169,7 @@ class Game:
         return "right" if exact else "misread"
 
     def _expect_nothing(self, during: str, seconds: float = 0.5) -> None:
+        self._score.counts["mishaps"] += 1
         moments = self._table.settle(seconds)
         self._count(moments)
         if events := [event for moment in moments for event in moment.events]:

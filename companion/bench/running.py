@@ -1,10 +1,28 @@
-"""The command line of a benchmark that scores a folder."""
+"""What the benchmarks of watching share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from time import thread_time
 
 import click
 import cv2
+
+from companion.bench.baseline import SiftBaseline
+from vision.sightings import Image, Reference
+
+
+def beside_sift(each: float, sift: float) -> str:
+    """The cost of an event beside that of one pass of the baseline, both in seconds."""
+    return (
+        f"{1000 * each:.0f} ms an event; one SIFT pass: {1000 * sift:.0f} ms, {sift / each:.1f} times as much"
+    )
+
+
+def sift_pass(references: Sequence[Reference], image: Image) -> float:
+    """Processor seconds for the baseline to read one frame, its index already built."""
+    baseline, started = SiftBaseline(references), thread_time()
+    baseline.scan(image)
+    return thread_time() - started
 
 
 def run_on_folder(report: Callable[[Path], Iterator[str]]) -> None:

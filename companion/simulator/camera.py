@@ -55,7 +55,9 @@ class Camera:
         if not conditions.glare:
             return light, None
         spot = np.exp(-(((table - chance.uniform(-2, 2, 2)) / (1.3, 0.9)) ** 2).sum(-1))
-        return light, optics.enlarged((spot * conditions.glare * conditions.brightness * 255).astype(np.uint8))
+        return light, optics.enlarged(
+            (spot * conditions.glare * conditions.brightness * 255).astype(np.uint8)
+        )
 
     def light_at(self, pixel: Sequence[float]) -> Image:
         """The gain on blue, green and red at the nearest point of the picture."""

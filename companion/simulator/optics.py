@@ -19,7 +19,8 @@ UNIT_SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 def turned(points: ArrayLike, degrees: float) -> Points:
     """Points turned clockwise about the origin, as a picture shows them."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return np.asarray(points, float) @ np.array([[cos, sin], [-sin, cos]])
+    result: Points = np.asarray(points, float) @ np.array([[cos, sin], [-sin, cos]])
+    return result
 
 
 class Optics:

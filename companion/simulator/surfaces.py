@@ -28,7 +28,8 @@ def cloud(chance: np.random.Generator, across: int, down: int, pixels: int = TEX
 
 
 def _shaded(colour: tuple[int, int, int] | Field, shade: Field) -> Field:
-    return np.asarray(colour, np.float32) * (1 + shade[..., None])
+    shaded: Field = np.asarray(colour, np.float32) * (1 + shade[..., None])
+    return shaded
 
 
 def _wood(chance: np.random.Generator, colour: tuple[int, int, int]) -> Field:
@@ -84,7 +85,7 @@ def _texture(surface: str) -> Image:
 def bare_table(surface: str, optics: Optics, offset: tuple[float, float]) -> Image:
     """The empty table in white light, as the camera sees it."""
     width, height = optics.size
-    coarse = (optics.table_map(8) + np.float32(offset)) * np.float32(TEXTURE_PIXELS / TEXTURE_SIDES)
+    coarse = (optics.table_map(8) + np.array(offset, np.float32)) * np.float32(TEXTURE_PIXELS / TEXTURE_SIDES)
     across = cv2.resize(coarse, (width, len(coarse)), interpolation=cv2.INTER_LINEAR)
     table = np.empty((height, width, 3), np.uint8)
     for top in range(0, height, STRIP_ROWS):

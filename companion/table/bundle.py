@@ -88,7 +88,7 @@ class FrameRing:
 
 
 def _alike(glance: Image, other: Image | None) -> bool:
-    return other is not None and np.count_nonzero(cv2.absdiff(glance, other) > GLANCE_CONTRAST) < 2
+    return other is not None and bool(np.count_nonzero(cv2.absdiff(glance, other) > GLANCE_CONTRAST) < 2)
 
 
 def _jpeg(image: Image) -> bytes:

@@ -13,7 +13,7 @@ import numpy as np
 from vision.sightings import Image
 from vision.watching.changes import Changes, compare
 from vision.watching.motion import Motion
-from vision.watching.thumbnails import Mask, grown, relit
+from vision.watching.thumbnails import Mask, both, grown, parts_touching, relit, touches_edge, without
 
 STILL_SECONDS = 0.18  # two more frames at ten a second: one could be the turning point of a movement
 SECOND_LOOK_SECONDS = 0.45  # anything doubtful waits this long
@@ -59,8 +59,8 @@ class Patch:
     cover: Mask  # where the background itself is not the table
 
     @property
-    def may_be_passing(self) -> bool:
-        return self.access is Access.DOUBTFUL and self.looks_left > 1
+    def is_first_look(self) -> bool:
+        return self.access in LOOKS and self.looks_left == len(LOOKS[self.access]) - 1
 
 
 class Activity:
@@ -109,10 +109,8 @@ class Activity:
     def accept(self, patch: Patch, covered: Mask) -> None:
         """Take a patch into the background, now that it has been judged. `covered` marks cards it hides."""
         region = patch.region.view(bool)
-        self._absorb(patch.changes, grown(patch.changes.differs, 2) & (1 - patch.region))
-        hiding = _parts_touching(
-            patch.region & self._with_clearance(patch.changes.differs | covered), covered
-        )
+        self._absorb(patch.changes, without(grown(patch.changes.differs, 2), patch.region))
+        hiding = parts_touching(patch.region & self._with_clearance(patch.changes.differs | covered), covered)
         self.cover[region] = hiding[region]
         self.cover *= covered.max()
         self.blocked[region] = 0
@@ -138,7 +136,7 @@ class Activity:
 
     def _follow_light(self, changes: Changes) -> None:
         """Take in slow drift and lasting shadows, but no shadow that belongs to something unjudged."""
-        unjudged = _parts_touching(self._with_clearance(changes.differs), changes.solid)
+        unjudged = parts_touching(self._with_clearance(changes.differs), changes.solid)
         self._absorb(changes, unjudged | (self.motion.moved_at >= self._time - SHADOW_SECONDS))
 
     def _absorb(self, changes: Changes, but: Mask) -> None:
@@ -147,7 +145,7 @@ class Activity:
         self._background = changes.before
 
     def _islands(self, differs: Mask) -> Mask:
-        """Whoever casts a shadow stands outside the picture. In dim light, only this tells a card from one."""
+        """A shadow reaches in from outside the picture. In dim light, only this tells it from a card."""
         spread = self._with_clearance(differs)
         height, width = spread.shape
         for outline in cv2.findContours(spread, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -166,10 +164,10 @@ class Activity:
         due: dict[tuple[Access, int], Mask] = {}
         # An outline takes in what it encloses: the middle of a flat sleeve may match the table.
         for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            region = cv2.drawContours(np.zeros_like(things), [outline], 0, (1,), cv2.FILLED)
+            region: Mask = cv2.drawContours(np.zeros_like(things), [outline], 0, (1,), cv2.FILLED)
             self.blocked |= region
             if look := self._look_due(region, changes, frozen):
-                due[look] = due.get(look, 0) | region
+                due[look] = cv2.bitwise_or(due.get(look, region), region)
         patches = [
             Patch(region, changes, *look, self.cover)
             for look, region in due.items()
@@ -201,36 +199,21 @@ class Activity:
 
     def _access(self, region: Mask, changes: Changes) -> tuple[Access, Mask]:
         """Also gives what joins the region to the picture's edge."""
-        if _touches_edge(region):
+        if touches_edge(region):
             near_edge = region.copy()
             depth = round(self.side)
             near_edge[depth:-depth, depth:-depth] = 0
-            off_the_cards = region & changes.differs & (1 - grown(self.cards, 2))
+            off_the_cards = without(both(region, changes.differs), grown(self.cards, 2))
             small = cv2.countNonZero(off_the_cards) < SMALLEST_ARM * self.side**2
             harmless = small or changes.is_soft(near_edge) or changes.has_left(region)
             return Access.DOUBTFUL if harmless else Access.ARM, region
-        joined = _parts_touching(self._with_clearance(changes.differs) | self.cover, region)
-        return (Access.DOUBTFUL, joined) if _touches_edge(joined) else (Access.CLEAR, region)
+        joined = parts_touching(self._with_clearance(changes.differs) | self.cover, region)
+        return (Access.DOUBTFUL, joined) if touches_edge(joined) else (Access.CLEAR, region)
 
     def _may_go_ahead(self, region: Mask) -> bool:
         """A board that is being slid along has left one place before it comes to rest in another."""
-        touched = cv2.countNonZero(region & self.cards)
+        touched = cv2.countNonZero(both(region, self.cards))
         if touched < max(cv2.countNonZero(self.cards) / 2, 2.5 * self.side**2):
             return True
         still = self._time - self.motion.moved_at[region.view(bool)].max()
         return bool(self._time >= self.motion.last_moved + STILL_SECONDS or still > RESTLESS_SECONDS)
-
-
-def _touches_edge(mask: Mask) -> bool:
-    return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
-
-
-def _parts_touching(mask: Mask, other: Mask) -> Mask:
-    """The connected parts of one mask that overlap another."""
-    parts = np.zeros_like(mask)
-    if cv2.countNonZero(other):
-        count, labels = cv2.connectedComponents(mask)
-        chosen = np.zeros(count, np.uint8)
-        chosen[labels[(mask & other).view(bool)]] = 1
-        parts = chosen.take(labels)
-    return parts

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.sightings import Image
-from vision.watching.thumbnails import Mask, edges, grown, strongest, without_specks
+from vision.watching.thumbnails import Mask, both, edges, grown, strongest, without_specks
 
 # Shares of a pixel's brightness.
 CONTRAST = 0.05  # low, because an arm can be very nearly the colour of a wooden table
@@ -33,13 +33,13 @@ class Changes:
 
     def has_left(self, region: Mask) -> bool:
         """Whether this change is something going away rather than arriving."""
-        thing = cv2.morphologyEx(region & self.solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+        thing = cv2.morphologyEx(both(region, self.solid), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
         outline = cv2.morphologyEx(thing, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         then, now = (cv2.mean(edges(each), outline)[0] for each in (self.before, self.now))
         return then > GHOST_EDGES * now
 
     def has_shifted(self) -> bool:
-        """Whether the table's own pattern has moved over much of the picture, as when the camera is knocked."""
+        """Whether the table's own pattern has moved over much of the picture, as after a knock."""
         height, width = self.solid.shape
         points = ((np.mgrid[:8, :6].reshape(2, -1).T + 0.5) * (width / 8, height / 6)).astype(np.float32)
         then, now = _grey(self.before), _grey(self.now)
@@ -54,7 +54,7 @@ class Changes:
     def is_soft(self, region: Mask) -> bool:
         """Whether nothing with an outline has come or gone here."""
         then, now = (cv2.log(each + np.float32(16)) for each in (self.before, self.now))
-        return np.count_nonzero(edges(now - then)[region.view(bool)] > SHARP_STEP) < 3
+        return bool(np.count_nonzero(edges(now - then)[region.view(bool)] > SHARP_STEP) < 3)
 
 
 def compare(before: Image, now: Image, tolerance: float) -> Changes:

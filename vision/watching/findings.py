@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -13,9 +12,9 @@ from vision.sightings import Cell, Corners, Image, Sighting
 from vision.watching.activity import Access, Patch
 from vision.watching.deck import Deck
 from vision.watching.evidence import looks_bare, looks_the_same, picture_of
-from vision.watching.footprints import CORE, SMEARED, SURROUND, Footprints
+from vision.watching.footprints import BESIDE, CORE, SMEARED, SURROUND, Footprints
 from vision.watching.layout import Layout, Track, has_shifted, side_in_pixels, sides_apart
-from vision.watching.thumbnails import Mask, grown
+from vision.watching.thumbnails import Mask, grown, without
 
 OVERLAP = 0.7  # card sides between centres, below which two sightings are of one card
 STRAY_AREA = 0.12  # card areas of unexplained change that could be a card: on white, only its drawing shows
@@ -31,7 +30,7 @@ class Findings:
     ) -> None:
         self.layout = layout.copy()
         self.deck, self.image, self.footprints, self.patch = deck, image, footprints, patch
-        self.unexplained = patch.changes.solid & patch.region
+        self.unexplained: Mask = patch.changes.solid & patch.region
         self.missing: list[Cell] = []  # known cards that are not where they were
         self.arrivals: list[Sighting] = []  # not yet given their cells
         self.whole = patch.access is Access.UPHEAVAL  # the whole picture was judged, not just the patch
@@ -41,6 +40,10 @@ class Findings:
         shown = self.footprints.shows([each.corners for each in self.layout.sightings])
         return [cell for cell, shows in zip(self.layout.tracks, shown, strict=True) if shows]
 
+    def cut_off(self) -> list[Cell]:
+        """The cards that lie partly or wholly outside the picture."""
+        return list(self.layout.tracks.keys() - self.visible())
+
     def corners(self, cells: Sequence[Cell]) -> list[Corners]:
         return [self.layout.tracks[cell].sighting.corners for cell in cells]
 
@@ -49,7 +52,7 @@ class Findings:
         return shares
 
     def explain(self, corners: Corners) -> None:
-        self.unexplained &= 1 - self.footprints.mask([corners], SMEARED)
+        self.unexplained = without(self.unexplained, self.footprints.mask([corners], SMEARED))
 
     def could_hold_a_card(self, change: Mask) -> bool:
         side = self.layout.side * self.footprints.scale
@@ -109,17 +112,14 @@ class Findings:
         table = now[footprints.nearest(self._bare_table() & free, corners, TABLE_SAMPLES)]
         return looks_bare(pixels, np.concatenate([table, track.table]))
 
-    @cached_property
-    def _unchanged(self) -> Mask:
-        return 1 - (grown(self.patch.changes.differs, 1) | self.patch.cover)
-
     def _bare_table(self) -> Mask:
-        footprints = self.footprints
-        no_card = 1 - footprints.mask([each.corners for each in self.layout.sightings], SMEARED)
-        if self.patch.access is not Access.UPHEAVAL:
-            return no_card & self._unchanged
-        # With nothing to compare with, only the table right beside a card that shows is surely table.
-        showing = footprints.mask(
-            self.corners([c for c in self.visible() if c not in self.missing]), SURROUND
-        )
-        return no_card & showing & (1 - footprints.mask(self.corners(self.missing), SURROUND - 0.5))
+        footprints, patch = self.footprints, self.patch
+        if patch.access is Access.UPHEAVAL:
+            # With nothing to compare with, only the table right beside a card that shows is surely table.
+            showing = self.corners([cell for cell in self.visible() if cell not in self.missing])
+            table = without(
+                footprints.mask(showing, SURROUND), footprints.mask(self.corners(self.missing), BESIDE)
+            )
+        else:
+            table = without(1 - patch.cover, grown(patch.changes.differs, 1))
+        return without(table, footprints.mask([each.corners for each in self.layout.sightings], SMEARED))

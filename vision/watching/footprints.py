@@ -12,7 +12,7 @@ from vision.watching.thumbnails import Mask
 Box = tuple[int, int, int, int]  # x, y, width, height
 
 # Spans. A thumbnail smears a card's edge by about a fifth of a side.
-CORE, SMEARED, SURROUND = 0.7, 1.3, 2.4
+CORE, SMEARED, BESIDE, SURROUND = 0.7, 1.3, 1.9, 2.4
 SAMPLES = 7  # points each way at which a card is sampled: about one for each thumbnail pixel
 _STEPS = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, SAMPLES)] * 2), -1).reshape(-1, 1, 2)
 _WEIGHTS = np.prod(0.5 + 2 * _STEPS * SQUARE, axis=-1)  # of the four corners, for each point
@@ -56,12 +56,12 @@ class Footprints:
     def shows(self, cards: Sequence[Corners] | Array) -> Array:
         """For each card, whether it lies inside the picture."""
         outlines = self._shrunk(np.reshape(cards, (-1, 4, 2)), 1 - 2 * OVERHANG) + 0.5
-        inside: Array = ((outlines >= 0) & (outlines <= self._shape[::-1])).all((1, 2))
-        return inside
+        return np.asarray(((outlines >= 0) & (outlines <= self._shape[::-1])).all((1, 2)))
 
     def box(self, mask: Mask, margin: float) -> Box:
         """The part of the frame that holds a mask, with `margin` frame pixels around it."""
         x, y, width, height = np.array(cv2.boundingRect(mask)) / self.scale
+        margin *= width > 0
         return round(x - margin), round(y - margin), round(width + 2 * margin), round(height + 2 * margin)
 
     def nearest(self, mask: Mask, corners: Corners, count: int) -> tuple[Array, Array]:

@@ -14,11 +14,12 @@ from vision.watching.layout import has_shifted
 from vision.watching.newcomers import find_newcomers
 from vision.watching.relocation import match_board, moved_layout
 from vision.watching.settling import begin, settle
-from vision.watching.thumbnails import Mask
+from vision.watching.thumbnails import Mask, standing_out, without
 
 TOUCHED = 0.05  # of a known card's core: one connector in another colour changes about twice this
 SLID_SHARE = 0.8  # of the cards in view: sliding a board changes all but the odd one that lands on its like
 RELIT_SHARE = 0.08  # of the picture: a new lamp shifts the colours of some cards and clutter, and no more
+MARGIN = 0.1  # of the picture, searched around whatever stands out: a large card's side
 HANDFUL = 3  # cards; when so many are missing at once, the board has more likely moved
 
 
@@ -40,7 +41,7 @@ def inspect(findings: Findings) -> None:
     if len(findings.missing) >= handful and not _was_swept(findings, touched):
         if _follow_slide(findings):
             return
-        findings.doubtful = len(findings.missing) >= HANDFUL
+        findings.doubtful = len(findings.missing) >= HANDFUL and findings.patch.is_first_look
     if under_an_arm:
         findings.doubtful = True
         return
@@ -50,7 +51,8 @@ def inspect(findings: Findings) -> None:
     if all_changed and not touched and findings.arrivals and _follow_slide(findings):
         return
     # What is only perhaps a shadow stays out of the background until it has lasted.
-    findings.doubtful |= findings.patch.may_be_passing and not (findings.arrivals or findings.missing)
+    if findings.patch.access is Access.DOUBTFUL and not (findings.arrivals or findings.missing):
+        findings.doubtful |= findings.patch.is_first_look
     settle(findings)
 
 
@@ -97,8 +99,11 @@ def _find_board(findings: Findings, box: Box) -> tuple[list[Sighting], dict[Cell
 
 
 def _survey(findings: Findings) -> bool:
-    """Scan the whole picture. True if that settles matters."""
-    found, matched = _find_board(findings, (0, 0, *findings.footprints.size))
+    """Search everywhere but plain table. True if that settles matters."""
+    box = findings.footprints.box(
+        standing_out(findings.patch.changes.now), max(findings.footprints.size) * MARGIN
+    )
+    found, matched = _find_board(findings, box)
     if matched:
         _relocate(findings, matched, found)
     elif any(each.sure for each in found):
@@ -114,8 +119,8 @@ def _survey(findings: Findings) -> bool:
 
 def _was_swept(findings: Findings, touched: list[Cell]) -> bool:
     """Whether bare table shows where cards were, and nothing has turned up elsewhere."""
-    board = findings.footprints.mask(findings.corners(touched), SMEARED)
-    elsewhere = findings.could_hold_a_card(findings.patch.changes.solid & (1 - board))
+    board = findings.footprints.mask(findings.corners([*touched, *findings.cut_off()]), SMEARED)
+    elsewhere = findings.could_hold_a_card(without(findings.patch.changes.solid, board))
     return not elsewhere and all(map(findings.has_gone, findings.missing))
 
 

@@ -42,7 +42,7 @@ def turned(sighting: Sighting, turns: int) -> Sighting:
 def side_in_pixels(sighting: Sighting) -> float:
     a, b, c, d = np.array(sighting.corners)
     (x, y), (u, v) = c - a, d - b
-    return float(abs(x * v - y * u) / 2) ** 0.5
+    return math.sqrt(abs(x * v - y * u) / 2)
 
 
 def sides_apart(one: Sighting, other: Sighting) -> float:
@@ -59,7 +59,7 @@ def beside(cells: Iterable[Cell]) -> set[Cell]:
 
 
 class Layout:
-    """Tracks by cell, oldest first. Change them through `put` and `remove`, which keep the grid up to date."""
+    """Tracks by cell, oldest first. `put` and `remove` keep the grid up to date."""
 
     def __init__(self, grid: int = 0, tracks: dict[Cell, Track] | None = None) -> None:
         self.grid = grid

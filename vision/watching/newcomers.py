@@ -7,7 +7,7 @@ from vision.cards.poses import corners_of, similarity
 from vision.sightings import Cell, Sighting
 from vision.watching.findings import Findings
 from vision.watching.surroundings import AROUND, cells_around
-from vision.watching.thumbnails import Mask, grown
+from vision.watching.thumbnails import Mask, grown, touches_edge
 
 FILLED = 0.15  # of a cell's core: on a white table, only a white card's drawing shows
 MOST_SEARCHES = 4  # with more stray changes than this, one search of them all is cheaper
@@ -66,13 +66,17 @@ def _strays(findings: Findings) -> list[Mask]:
         return []
     count, labels = cv2.connectedComponents(findings.patch.region)
     parts = (findings.unexplained & (labels == label) for label in range(1, count))
-    # Compression and vibration leave thin lines along the table's own pattern.
-    strays = [
-        part
-        for part in parts
-        if findings.could_hold_a_card(cv2.morphologyEx(part, cv2.MORPH_OPEN, np.ones((3, 3))))
-    ]
+    strays = [part for part in parts if _is_worth_searching(findings, part)]
     return strays if len(strays) <= MOST_SEARCHES else [findings.unexplained]
+
+
+def _is_worth_searching(findings: Findings, stray: Mask) -> bool:
+    """Not the thin lines that compression leaves along a pattern, nor an elbow at the picture's edge."""
+    body = cv2.morphologyEx(stray, cv2.MORPH_OPEN, np.ones((3, 3)))
+    room = findings.layout.side * findings.footprints.scale
+    return findings.could_hold_a_card(body) and not (
+        touches_edge(body) and min(cv2.boundingRect(body)[2:]) < room
+    )
 
 
 def _search(findings: Findings, stray: Mask) -> list[Sighting]:

@@ -1,5 +1,6 @@
 """Turns findings into a layout: which cards have gone, which are only covered, and where new ones lie."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from vision.watching.evidence import looks_blank, picture_of
 from vision.watching.findings import OVERLAP, Findings
 from vision.watching.footprints import CORE, SMEARED, SURROUND
 from vision.watching.layout import Layout, Track, sides_apart
+from vision.watching.thumbnails import without
 
 SWEPT_RATIO = 2  # cards seen to have gone, for each that is only assumed to
 
@@ -66,7 +68,7 @@ def _gone(findings: Findings) -> list[Cell]:
     if len(gone) == len(missing) or findings.patch.access is not Access.CLEAR:
         return gone
     # Glare can make the table unlike itself. But a thing laid on cards has a pattern, or overhangs them.
-    overhang = findings.unexplained & (1 - findings.footprints.mask(findings.corners(missing), SMEARED))
+    overhang = without(findings.unexplained, findings.footprints.mask(findings.corners(missing), SMEARED))
     tracks = (findings.layout.tracks[cell] for cell in missing if cell not in gone)
     blank = all(
         looks_blank(picture_of(findings.image, each.sighting.corners), each.picture) for each in tracks
@@ -82,7 +84,10 @@ def _may_be_under_an_arm(findings: Findings, cell: Cell) -> bool:
     spill = patch.cover > patch.changes.differs
     if patch.looks_left:
         spill |= patch.changes.differs.view(bool)
-    cards = [*findings.corners(findings.missing), *(each.corners for each in findings.arrivals)]
+    cards = [
+        *findings.corners(findings.missing + findings.cut_off()),
+        *(each.corners for each in findings.arrivals),
+    ]
     around = footprints.mask(findings.corners([cell]), SURROUND) > footprints.mask(cards, SMEARED)
     return findings.could_hold_a_card((spill & around).view(np.uint8))
 
@@ -97,17 +102,12 @@ def _is_swept(findings: Findings, gone: list[Cell]) -> bool:
 
 def _carry_on_alone(findings: Findings, before: dict[Cell, Track], gone: list[Cell]) -> bool:
     """When every card in view was only nudged or turned, the first of them keeps its cell and the grid."""
-    for cell in gone:
-        for new in findings.arrivals:
-            if (
-                new.cell == cell
-                and not before[cell].sighting.askew
-                and sides_apart(before[cell].sighting, new) < OVERLAP / 2
-            ):
-                on_old_grid = Layout(tracks={cell: before[cell]}).on_grid(new)
-                findings.arrivals.remove(new)
-                _lay(findings, replace(on_old_grid, askew=False))
-                return True
+    for cell, new in itertools.product(gone, findings.arrivals):
+        old = before[cell]
+        if not old.sighting.askew and sides_apart(old.sighting, new) < OVERLAP / 2:
+            findings.arrivals.remove(new)
+            _lay(findings, replace(Layout(tracks={cell: old}).on_grid(new), askew=False))
+            return True
     return False
 
 

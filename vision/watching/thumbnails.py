@@ -11,6 +11,7 @@ from vision.sightings import Image
 Mask = NDArray[Any]  # uint8, 0 or 1, the size of a thumbnail
 
 THUMBNAIL_PIXELS = 288 * 162  # a 60 pixel card in a 2304 pixel frame is still 7 across
+PLAIN_PIXELS, PLAIN_CONTRAST = 31, 0.18  # wood grain strays less from its surroundings, and any card more
 DEEPEST_FLICKER = 0.15  # a row that changes by more than this has something lying along it
 
 
@@ -39,7 +40,7 @@ def row_gains(before: Image, now: Image) -> NDArray[Any]:
     """The same for each row: mains lamps leave rolling bands on a rolling shutter."""
     then, latest = (each[:, ::9, 1] + np.float32(1) for each in (before, now))
     gains = np.clip(middle(latest / then, 1), 1 - DEEPEST_FLICKER, 1 + DEEPEST_FLICKER)
-    return cv2.blur(gains[:, None], (1, 5))
+    return np.asarray(cv2.blur(gains[:, None], (1, 5)))
 
 
 def relit(before: Image, now: Image, flicker: bool) -> Image:
@@ -48,7 +49,7 @@ def relit(before: Image, now: Image, flicker: bool) -> Image:
     if not flicker:
         return lit
     rows = lit.reshape(len(lit), -1) * row_gains(lit, now)
-    return cv2.convertScaleAbs(rows).reshape(lit.shape)
+    return np.asarray(cv2.convertScaleAbs(rows)).reshape(lit.shape)
 
 
 def strongest(image: NDArray[Any]) -> NDArray[Any]:
@@ -61,6 +62,14 @@ def edges(image: NDArray[Any]) -> NDArray[Any]:
     return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
 
 
+def both(one: Mask, other: Mask) -> Mask:
+    return cv2.bitwise_and(one, other)
+
+
+def without(mask: Mask, other: Mask) -> Mask:
+    return cv2.subtract(mask, other)
+
+
 def grown(mask: Mask, pixels: float) -> Mask:
     return cv2.dilate(mask, np.ones((2 * max(round(pixels), 1) + 1,) * 2, np.uint8))
 
@@ -68,3 +77,25 @@ def grown(mask: Mask, pixels: float) -> Mask:
 def without_specks(mask: Mask) -> Mask:
     crowded: Mask = mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 3)
     return crowded
+
+
+def touches_edge(mask: Mask) -> bool:
+    return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
+
+
+def parts_touching(mask: Mask, other: Mask) -> Mask:
+    """The connected parts of one mask that overlap another."""
+    parts = np.zeros_like(mask)
+    if cv2.countNonZero(other):
+        count, labels = cv2.connectedComponents(mask)
+        chosen = np.zeros(count, np.uint8)
+        chosen[labels[(mask & other).view(bool)]] = 1
+        parts = chosen.take(np.asarray(labels, np.int32))
+    return parts
+
+
+def standing_out(image: Image) -> Mask:
+    """Whatever is not plain table. Searching a bare table for cards of every size would take a second."""
+    usual = cv2.blur(image, (PLAIN_PIXELS, PLAIN_PIXELS))
+    allowed = cv2.convertScaleAbs(strongest(usual), alpha=PLAIN_CONTRAST, beta=2)
+    return without_specks((strongest(cv2.absdiff(image, usual)) > allowed).view(np.uint8))
