@@ -8,7 +8,7 @@ from typing import IO
 import cv2
 import numpy as np
 from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
+from PIL import UnidentifiedImageError
 
 from vision.errors import PictureError
 from vision.sightings import Image
@@ -17,6 +17,16 @@ MOST_MEGAPIXELS = 120  # admits a 108-megapixel phone
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "HEIF", "AVIF")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
+_ORIENTATION_TAG = 0x0112
+_TURNS = {
+    2: Pillow.Transpose.FLIP_LEFT_RIGHT,
+    3: Pillow.Transpose.ROTATE_180,
+    4: Pillow.Transpose.FLIP_TOP_BOTTOM,
+    5: Pillow.Transpose.TRANSPOSE,
+    6: Pillow.Transpose.ROTATE_270,
+    7: Pillow.Transpose.TRANSVERSE,
+    8: Pillow.Transpose.ROTATE_90,
+}
 _TOO_LARGE = f"the picture is over the limit of {MOST_MEGAPIXELS} megapixels"
 _DAMAGED = "the picture is truncated or damaged"
 
@@ -89,31 +99,28 @@ def _enable_heic(name: str) -> None:
 
 def _pixels(picture: Pillow.Image, longest: int | None) -> tuple[Image, float]:
     full = max(picture.size)
-    shrink = min(1.0, (longest or full) / full)
+    longest = min(longest or full, full)
     # A JPEG decodes straight to a half, quarter or eighth, which spares a Pi most of the memory.
-    picture.draft(None, (max(1, round(picture.width * shrink)), max(1, round(picture.height * shrink))))
+    picture.draft(None, _fitted(picture.size, longest))
     picture.load()
-    image = _as_bgr(_upright(picture))
-    shrink *= full / max(image.shape[:2])
-    if shrink < 1:
-        size = max(1, round(image.shape[1] * shrink)), max(1, round(image.shape[0] * shrink))
-        image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    return image, full / max(image.shape[:2])
+    turn = _TURNS.get(picture.getexif().get(_ORIENTATION_TAG, 1))
+    picture = _in_colour(picture)
+    if max(picture.size) > longest:
+        picture = picture.resize(_fitted(picture.size, longest), Pillow.Resampling.HAMMING)
+    if picture.mode == "RGBA":
+        picture = Pillow.alpha_composite(Pillow.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    if turn is not None:
+        picture = picture.transpose(turn)
+    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR), full / max(picture.size)
 
 
-def _upright(picture: Pillow.Image) -> Pillow.Image:
-    orientation_tag = 0x0112
-    if picture.getexif().get(orientation_tag, 1) == 1:
-        return picture
-    return ImageOps.exif_transpose(picture) or picture
+def _fitted(size: tuple[int, int], longest: int) -> tuple[int, int]:
+    width, height = (max(1, round(each * longest / max(size))) for each in size)
+    return width, height
 
 
-def _as_bgr(picture: Pillow.Image) -> Image:
+def _in_colour(picture: Pillow.Image) -> Pillow.Image:
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip rather than scale
         picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    if picture.mode in ("RGBA", "LA", "PA") or "transparency" in picture.info:
-        paper = Pillow.new("RGBA", picture.size, "white")
-        picture = Pillow.alpha_composite(paper, picture.convert("RGBA"))
-    if picture.mode != "RGB":
-        picture = picture.convert("RGB")
-    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
+    mode = "RGBA" if picture.mode in ("RGBA", "LA", "PA") or "transparency" in picture.info else "RGB"
+    return picture if picture.mode == mode else picture.convert(mode)

@@ -43,7 +43,7 @@ def _lateness(pins: Iterable[Any], start: Callable[[], float], wait: float) -> f
         cleared[pin] = time.monotonic()
     due = start()
     time.sleep(wait)
-    times = []
+    times: list[float] = []
     for pin, moment in cleared.items():
         for change in pin.states[1:]:
             moment += change.timestamp

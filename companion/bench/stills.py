@@ -66,7 +66,8 @@ class Contest:
         frames, counts = self._frames, self._ours.counts
         yield f"  scan: {self._ours}"
         yield (
-            f"    sure and right {counts['sure and right']}, sure and not right {counts['sure and not right']}, "
+            f"    sure and right {counts['sure and right']}, "
+            f"sure and not right {counts['sure and not right']}, "
             f"unnamed where no card lies {counts['stray']}"
         )
         stages = {**self._stages, "the grid and the rest": self._scanning - sum(self._stages.values())}
@@ -78,7 +79,8 @@ class Contest:
         )
         if self._with_baseline:
             yield f"  SIFT: {self._theirs}"
-            yield f"    {_milliseconds(self._sifting / frames)} a frame, {self._sifting / self._scanning:.1f} times as long"
+            ratio = self._sifting / self._scanning
+            yield f"    {_milliseconds(self._sifting / frames)} a frame, {ratio:.1f} times as long"
 
 
 def report(
@@ -87,7 +89,8 @@ def report(
     """Simulated boards of 30 cards. Without `own_deck`, decks are made up in each art style in turn."""
     contest = Contest(baseline)
     decks = "this deck" if own_deck else "made-up decks"
-    yield f"Simulated stills at 2304 x 1296: {frames} frames, {decks}, cards {CARD_PIXELS[0]} to {CARD_PIXELS[1]} px"
+    smallest, largest = CARD_PIXELS
+    yield f"Simulated stills at 2304 x 1296: {frames} frames, {decks}, cards {smallest} to {largest} px"
     for index, first in enumerate(range(seed, seed + frames, FRAMES_A_DECK)):
         references = own_deck or make_deck(list(STYLES)[index % len(STYLES)], first).references()
         seeds = range(first, min(first + FRAMES_A_DECK, seed + frames))

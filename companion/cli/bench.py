@@ -36,9 +36,8 @@ def command(folder: Path | None, deck: Path | None, frames: int, seed: int, base
     """Measure accuracy and speed, on simulated tables or on a labelled FOLDER."""
     cv2.setNumThreads(1)
     reports = _labelled(folder, deck, baseline) if folder else _simulated(deck, frames, seed, baseline)
-    click.echo(
-        f"Processor time on one core: {platform.machine()}, Python {platform.python_version()}, OpenCV {cv2.__version__}"
-    )
+    machine = f"{platform.machine()}, Python {platform.python_version()}, OpenCV {cv2.__version__}"
+    click.echo(f"Processor time on one core: {machine}")
     for report in reports:
         click.echo()
         for line in report:

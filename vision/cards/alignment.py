@@ -24,7 +24,8 @@ class Leeway:
         turning = np.array([0, -0.5, 0, 0.5, 0, 0]) / self.turn
         shearing = np.array([0, 0.5, 0, 0.5, 0, 0]) / self.stretch
         alone = np.array([1 / self.stretch, 0, 1 / self.shift, 0, 1 / self.stretch, 1 / self.shift])
-        return np.outer(turning, turning) + np.outer(shearing, shearing) + np.diag(alone**2)
+        stiffness: Array = np.outer(turning, turning) + np.outer(shearing, shearing) + np.diag(alone**2)
+        return stiffness
 
 
 # Residuals are correlated, so a patch holds about this many independent measurements.

@@ -38,7 +38,8 @@ def resized(image: Array, pixels: int) -> Array:
 
 
 def mean_colour(image: Image) -> Array:
-    return np.array(cv2.mean(image)[:3]) + 4.0  # never zero, even for a black picture
+    colour: Array = np.array(cv2.mean(image)[:3]) + 4.0  # never zero, even for a black picture
+    return colour
 
 
 def tint_of(colour: Array) -> Array:

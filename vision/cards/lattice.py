@@ -47,11 +47,14 @@ class Lattice:
         nearest = np.argsort(distances)[:NEAREST]
         column, row = self._cells[nearest[0]]
         anchor = self.poses[int(column), int(row)]
-        frame = similarity(*centre_of(anchor), side_of(anchor))
+        x, y = centre_of(anchor)
+        frame = similarity(x, y, side_of(anchor))
         on_table = (offsets[nearest, None] * self.pitch + SQUARE).reshape(-1, 2)
         in_picture = (self._corners[nearest].reshape(-1, 2) - frame[:2, 2]) / frame[0, 0]
         weights = np.repeat(distances[nearest[0]] / distances[nearest], 4) ** 0.75
-        return frame @ _fit_homography(on_table, in_picture, weights)
+        # A few crooked cards look like perspective, and the error grows with the distance from them.
+        flatness = FLATNESS * max(1, distances[nearest[0]] / 2)
+        return frame @ _fit_homography(on_table, in_picture, weights, flatness)
 
     def locate(self, point: Array) -> tuple[Cell, Array]:
         """The cell nearest to a point of the picture, and how far off its centre the point is, in cells."""
@@ -63,11 +66,11 @@ class Lattice:
         return (round(place[0]), round(place[1])), place - place.round()
 
 
-def _fit_homography(source: Array, target: Array, weights: Array) -> Pose:
-    rows = np.zeros((len(source), 2, 8))
+def _fit_homography(source: Array, target: Array, weights: Array, flatness: float) -> Pose:
+    rows: Array = np.zeros((len(source), 2, 8))
     rows[:, 0, :2] = rows[:, 1, 3:5] = source
     rows[:, 0, 2] = rows[:, 1, 5] = 1
     rows[:, :, 6:] = -target[:, :, None] * source[:, None]
     rows = (rows * weights[:, None, None]).reshape(-1, 8)
-    normal = rows.T @ rows + np.diag([0.0] * 6 + [FLATNESS] * 2)
+    normal = rows.T @ rows + np.diag([0.0] * 6 + [flatness] * 2)
     return np.append(np.linalg.solve(normal, rows.T @ (target * weights[:, None]).ravel()), 1).reshape(3, 3)

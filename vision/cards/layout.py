@@ -6,10 +6,10 @@ from itertools import count
 
 import numpy as np
 
+from vision.cards.groups import Group
 from vision.cards.lattice import Lattice
 from vision.cards.poses import Array, axes_of, centre_of, turns_to_upright
 from vision.cards.reading import Match
-from vision.cards.groups import Group
 from vision.sightings import Cell
 
 ASKEW_SHIFT = 0.3  # cells off its place, at which a card is nearly as much in the next
@@ -23,7 +23,7 @@ class Placed:
 
 
 def on_one_grid(groups: Sequence[Group]) -> dict[Cell, Placed]:
-    """The largest group sets the grid; the others join it nearest first, so that errors have no room to grow."""
+    """The largest group sets the grid. The others join nearest first, so errors have no room to grow."""
     placed: dict[Cell, Placed] = {}
     grid = Lattice()
     waiting = sorted(groups, key=lambda group: -len(group.frontier.filled))

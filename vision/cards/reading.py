@@ -119,7 +119,7 @@ class Patch:
         return self._aligned(self._deck.fine, finalists, leeway, steps=1 if settled else 2)
 
     def _shortlist(self, costs: Array) -> tuple[_Candidates, float]:
-        """The best cards at low resolution and whole-pixel shifts, and the cell's contrast against the best."""
+        """The best cards at low resolution and whole-pixel shifts, and the cell's relative contrast."""
         deck = self._deck
         rim = round(COARSE * CANVAS - COARSE_INNER) // 2 - REACH
         coarse = self._features(COARSE)[rim:-rim, rim:-rim]

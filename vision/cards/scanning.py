@@ -1,5 +1,6 @@
 """Finds every card in a picture: seeds on one, grows outward cell by cell, then looks for strays."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from time import thread_time
@@ -24,8 +25,9 @@ PROMISING = 0.62  # the least that is worth a close reading
 FERTILE = 0.72  # the least to grow from
 FIRST_SEEDS = 6  # read closely before the best is grown from
 OVERLAP = 0.7  # card sides between centres; any nearer and two readings are of the same spot
-SAME_SEED = 0.15
-SAME_SHAPE = 0.78
+SAME_SEED = 0.15  # card sides: a seed this near to one that came to nothing is not read
+FAR_OFF = 0.2  # card sides from its expected place, beyond which part of a card lay outside what was read
+SAME_SHAPE = 0.78  # the least squareness of a stray, as seen from the nearest card
 SIZE_RANGE = 1.35  # how much larger or smaller than the cards found a stray can look
 
 
@@ -148,7 +150,10 @@ class Scan:
         return [self._matches[index] for index in np.argsort(distances)[:NEIGHBOURS]]
 
     def _lighting(self, pose: Pose) -> Lighting:
-        return Lighting([each.swatch for each in self._nearest(pose)] or self._given, self._taken.centres)
+        # A card that is being read again must not vouch for its own colours.
+        centre, apart = centre_of(pose), OVERLAP * side_of(pose)
+        others = (each for each in self._nearest(pose) if math.dist(centre_of(each.pose), centre) > apart)
+        return Lighting([each.swatch for each in others] or self._given, self._taken.centres)
 
     def _read(self, pose: Pose, leeway: Leeway = IN_A_GRID) -> Match | None:
         started = thread_time()
@@ -160,7 +165,11 @@ class Scan:
         (x, y), (left, top, width, height) = centre_of(pose), self._box
         if not (left <= x < left + width and top <= y < top + height) or self._taken.near(pose):
             return None
-        return self._read(pose)
+        match = self._read(pose)
+        if match and match.named and math.dist(centre_of(match.pose), (x, y)) > FAR_OFF * side_of(pose):
+            again = self._read(match.pose)
+            return again if again and again.fit.score > match.fit.score else match
+        return match
 
     def _keep(self, group: Group, cell: Cell, match: Match) -> None:
         group.cards[cell] = match

@@ -57,7 +57,7 @@ class Pyramid:
 
     def __init__(self, image: Image) -> None:
         self._levels = [image]
-        self.height, self.width = image.shape[:2]
+        self.height, self.width = int(image.shape[0]), int(image.shape[1])
 
     def places(self, side: float) -> float:
         """How many discs there are to compare, for cards of this size."""
@@ -193,7 +193,7 @@ def _over_discs(plane: Array) -> Array:
 
 
 def _weights_and_trends() -> tuple[Array, Array]:
-    """Each feature's weight in a disc, and as columns what light adds: a colour, and a slope in brightness."""
+    """Each feature's weight in a disc, and as columns what light adds: a colour and a slope in brightness."""
     weights = np.outer(_INSIDE, (BRIGHTNESS_WEIGHT, 1, 1)).ravel()
     brightness, red, yellow = np.eye(3)
     shapes = [(1, brightness), (_X, brightness), (_Y, brightness), (1, red), (1, yellow)]

@@ -48,7 +48,8 @@ def _looks_around(image: Image, pose: Pose, cards: Array) -> Array:
     steps = np.arange(SURROUNDINGS) - SURROUNDINGS // 2
     taken = np.vstack([project(np.linalg.inv(pose), cards), (0, 0)])
     apart = np.abs(np.dstack(np.meshgrid(steps, steps))[:, :, None] - taken).max(axis=-1).min(axis=-1)
-    return look_of(cells[:, :, 1:-1, 1:-1])[apart > 0.6]
+    looks: Array = look_of(cells[:, :, 1:-1, 1:-1])[apart > 0.6]
+    return looks
 
 
 def _distances(look: Array, looks: Array) -> Array:

@@ -1,0 +1,96 @@
+"""A wrong colour buzzes at an innocent player, so these are the faults that matter most."""
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.simulator.stills import still
+from tests.cards.boards import SIZE, conditions, deck, faults, laid_out, recogniser, row_of, scene, square
+from vision.cards import Recogniser, name_of
+from vision.sightings import Reference
+
+WARM_LAMP = np.diag([0.45, 0.78, 1.0])
+
+
+def without(style, card_id):
+    """A recogniser that knows no card which means the same as this one."""
+    references = deck(style).references()
+    gone = next(each.meanings for each in references if each.id == card_id)
+    return Recogniser([each for each in references if not each.meanings or each.meanings[0] not in gone])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_drawing_in_four_colours_misprinted_under_a_warm_lamp(seed):
+    style = "four-colours"
+    image, truth = still(deck(style).pictures, conditions("warm-dim", print_shift=1), seed, 16, SIZE)
+    cards = recogniser(style).scan(image)
+    assert faults(cards, truth, style) == []
+    assert all(each.sure for each in cards)
+    assert (
+        faults(
+            [recogniser(style).read_cell(image, each.corners, cell=each.cell) for each in cards], truth, style
+        )
+        == []
+    )
+
+
+def test_cards_that_differ_only_in_the_colour_of_their_ground():
+    drawing = cv2.cvtColor(deck("ink").pictures["s42"], cv2.COLOR_BGR2GRAY)[..., None] / 255
+    grounds = {
+        "pink": (180, 120, 240),
+        "green": (90, 190, 90),
+        "orange": (50, 150, 250),
+        "cyan": (220, 200, 70),
+    }
+    pictures = {name: (drawing * colour).astype(np.uint8) for name, colour in grounds.items()}
+    image, _ = laid_out(list(pictures.values()), ground=(40, 40, 40))
+    cards = Recogniser([Reference(*each) for each in pictures.items()]).scan(cv2.transform(image, WARM_LAMP))
+    assert len(cards) == 4
+    assert all(each.readings[0].id == name for each, name in zip(cards, grounds, strict=True) if each.sure)
+    cards = Recogniser([Reference(*each) for each in pictures.items()]).scan(image)
+    assert [(name_of(each).id, each.sure) for each in cards] == [(name, True) for name in grounds]
+
+
+@pytest.mark.parametrize("style", ["cartoon", "four-colours"])
+@pytest.mark.parametrize("surface", ["oak", "white"])
+def test_a_card_that_is_not_in_the_deck_is_reported_without_a_name(style, surface):
+    table = row_of(scene(style, surface=surface), ("s00", "s05", "s42", "s06", "s04"), start=(-2, 0))
+    cards = without(style, "s42").scan(table.frame(0))
+    assert faults(cards, table.truth(), style) == [("unsure", (0, 0))]
+    assert len(cards[2].readings) == 3
+
+
+def test_a_card_from_another_game_is_reported_without_a_name():
+    foreign = np.full((200, 200, 3), 250, np.uint8)
+    cv2.putText(foreign, "7", (55, 150), cv2.FONT_HERSHEY_SIMPLEX, 4.5, (30, 30, 200), 14)
+    image, _ = laid_out([deck().pictures["s20"], deck().pictures["s31"], foreign])
+    assert [name_of(each) and name_of(each).id for each in recogniser().scan(image)] == ["s20", "s31", None]
+
+
+def test_a_colour_halfway_between_two_cards_is_not_sure():
+    style = "four-colours"
+    first, second = (deck(style).pictures[each] for each in ("s09", "s11"))
+    others = [deck(style).pictures[each] for each in ("s42", "s53")]
+    image, _ = laid_out([cv2.addWeighted(first, 0.5, second, 0.5, 0), *others])
+    assert [each.sure for each in recogniser(style).scan(image)] == [False, True, True]
+
+
+def test_a_card_with_a_connector_out_of_the_picture_is_not_sure():
+    image, centres = laid_out([deck().pictures["s42"]])
+    assert recogniser().read_cell(image, square(centres[0], 80)).sure
+    assert not recogniser().read_cell(image[:, :148], square(centres[0], 80)).sure
+
+
+def test_doubt_between_cards_that_mean_the_same_is_no_doubt():
+    picture = deck().pictures["s42"]
+    marked = cv2.circle(picture.copy(), (30, 30), len(picture) // 20, (0, 0, 0), cv2.FILLED)
+    image, _ = laid_out([cv2.addWeighted(picture, 0.5, marked, 0.5, 0)])
+
+    def sure(meanings):
+        (card,) = Recogniser([Reference("a", picture, (0, 1, 2, 3)), Reference("b", marked, meanings)]).scan(
+            image
+        )
+        return card.sure
+
+    assert sure((0, 1, 2, 3))
+    assert not sure((4, 5, 6, 7))
