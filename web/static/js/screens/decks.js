@@ -3,7 +3,7 @@ import { get, post, request, save } from "../api.js";
 import { act, attempt } from "../commands.js";
 import { h } from "../dom.js";
 import { Loading } from "../loading.js";
-import { button, choice, field, iconButton, lineForm, listItem, note, toggle } from "../parts/controls.js";
+import { button, choice, field, lineForm, listItem, note, toggle } from "../parts/controls.js";
 import { adultGate } from "../parts/gate.js";
 import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
@@ -155,7 +155,7 @@ function deckCard(deck, chosen) {
       h("small", count(deck.size, "card")),
       chosen && h("span.badge.good", "In use"),
     ),
-    iconButton("menu", `More for ${deck.name}`, () => more(deck)),
+    button("More", () => more(deck), { kind: "small", "aria-label": `More for ${deck.name}` }),
     deck.problem
       ? note("foul", deck.problem)
       : h(

@@ -75,8 +75,8 @@ export function phone() {
       else if (!game.winners) hand.tapCell(cell);
     };
     // A real box has lights of its own, for all to see.
-const standIn = game.camera && panel.mock;
-const overlay = [pile(game), standIn && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
+    const standIn = game.camera && panel.mock;
+    const overlay = [pile(game), standIn && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
     return h(
       ".arena",
       players(view, playerCorrections),
