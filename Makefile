@@ -54,7 +54,7 @@ $(VENV)/.lint-tools: $(VENV)/.installed
 .venv-debian/.installed: VENV = .venv-debian
 .venv-debian/.installed: pyproject.toml
 	/usr/bin/python3 -m venv --system-site-packages $(VENV)
-	$(PIP) install 'gpiozero>=2' platformdirs segno tomli-w hypothesis playwright pytest pytest-xdist
+	$(PIP) install 'gpiozero>=2' platformdirs segno tomli-w playwright pytest pytest-xdist
 	$(PIP) install $(PICAMERA)
 	$(PIP) install --no-deps --editable .
 	touch $@

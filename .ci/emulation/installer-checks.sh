@@ -44,7 +44,7 @@ before=$(fingerprint)
 as_owner /src/systemd/install.sh
 [ "$(fingerprint)" = "$before" ]
 [ "$(find "$PROGRAM/releases" -mindepth 1 -maxdepth 1 | wc -l)" = 1 ]
-[ -z "$(find "$PROGRAM" -name 'numpy*' -o -name 'opencv*')" ]
+[ -z "$(find "$PROGRAM" -type d \( -name 'numpy*' -o -name cv2 \))" ]
 systemd-analyze verify --recursive-errors=no "$UNITS/$NAME.service" "$UNITS/$NAME-hotspot.service"
 systemd-analyze security --offline=true --threshold=30 "$UNITS/$NAME.service" | tail -n 1
 start_the_service

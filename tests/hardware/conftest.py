@@ -10,7 +10,7 @@ from hardware.sources import picamera
 from tests.hardware import sensor
 
 # What picamera2 imports for previews, encoders and file formats, none of which is used.
-_UNUSED = ("kms", "piexif", "pidng", "pidng.camdefs", "pidng.core", "prctl", "simplejpeg")
+_UNUSED = ("av", "kms", "piexif", "pidng", "pidng.camdefs", "pidng.core", "prctl", "simplejpeg")
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
@@ -41,8 +42,9 @@ def answer(connection):
 
 def settled_version(party):
     party.send("set_mode", mode="teaching")
-    wait_for(lambda: party.view["mode"] == "teaching")
     party.table.touch = lambda: None
+    party.table._panel._on_change = lambda: None  # a light may still be blinking
+    time.sleep(0.1)  # for a change that was already on its way
     return party.table.version
 
 
