@@ -73,6 +73,8 @@ class GameStore:
         except (sqlite3.Error, json.JSONDecodeError) as error:
             self._damaged |= _is_damage(error)
             raise BadInputError(f"History cannot be read: {error}.") from error
+        except OverflowError as error:
+            raise BadInputError("That number is too large to be a game's.") from error
 
     def close(self) -> None:
         if self._database:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from companion.errors import BadInputError
-from companion.rules.log import LOG_FORMAT, read_flag, read_number, read_player
+from companion.rules.log import LOG_FORMAT, BadLineError, read_flag, read_number, read_player
 from companion.store.games import GameStore
 from companion.store.records import GameRecord
 from companion.store.settings import Settings, change_settings, load_settings, settings_file
@@ -116,12 +116,20 @@ class Director:
     def tick(self) -> None:
         if not isinstance(self.sight, CardSight):
             self._view = None
-        if self.host and self.host.wants == "end_game":
-            self._close_game()
-        elif self.host and self.host.wants == "rematch":
-            self._rematch(self.host)
+        if self.host and self.host.wants:
+            self._grant(self.host)
         if self.host and not self._aside:
             self.host.tick()
+
+    def _grant(self, host: Host[Any]) -> None:
+        wanted, host.wants = host.wants, None
+        if wanted == "end_game":
+            self._close_game()
+            return
+        try:
+            self._rematch(host)
+        except (BadInputError, BadLineError, OSError) as error:
+            host.announce(f"The rematch cannot start: {error}.", "warn")
 
     def save(self) -> None:
         host = self.host
@@ -144,6 +152,7 @@ class Director:
             if record:
                 self.host = GAMES[record.header["game"]].host(self.room, record)
                 self.host.restore(notes["game"])
+                record.result = self.host.result()
         except (ValueError, LookupError, TypeError) as error:
             _log.warning("Could not resume the last game: %r", error)
             self.resume_problem = (
@@ -164,6 +173,7 @@ class Director:
         host = kind.host(self.room, GameRecord(header, equipment, started))
         self._close_game()
         self.host, self._aside = host, None
+        self.tools.timer.pause()
         self.room.seats.keep_only(players)
         others = [name for name in self.room.notes.get("recent names", []) if name not in players]
         self.room.notes["recent names"] = [*players, *others][:_RECENT_NAMES]

@@ -6,6 +6,7 @@ import pytest
 
 from companion.cli import main
 from companion.decks.library import Library
+from companion.errors import BadInputError
 from companion.table.commands import RefusedError
 from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT
 from tests.table.rig import OWNER, PLAYER
@@ -78,3 +79,16 @@ def test_history_comes_in_pages(rig):
     second = rig.history.page(OWNER, first["games"][-1]["id"])
     assert [game["id"] for game in first["games"] + second["games"]] == list(range(35, 0, -1))
     assert (first["more"], second["more"]) == (True, False)
+
+
+@pytest.mark.parametrize("command", ["rematch", "end_game"])
+def test_a_resumed_game_stays_in_history_when_it_is_closed(played, command):
+    before = played.history.page(OWNER)
+    played.restart()
+    played.send(command)
+    assert played.history.page(OWNER) == before
+
+
+def test_a_number_that_no_game_could_have_is_bad_input(played):
+    with pytest.raises(BadInputError, match="too large"):
+        played.history.replay(OWNER, 10**30)

@@ -10,7 +10,8 @@ from companion.rules.nobs.moves import CannotPlay, Place
 from companion.simulator.players import NAMES, play_game
 from hardware.signals import Cue, Light
 from tests.rules.cards import ASSHOLE, BALLS, EIGHT_BALL, FORK, GREEN, HEAD, SHAFT, SKIP
-from tests.table.rig import OWNER
+from tests.rules.cards import card as design
+from tests.table.rig import OWNER, choose_deck
 from vision.sightings import Reading
 
 
@@ -352,3 +353,13 @@ def test_seven_players_who_forget_one_press_in_five(rig, seed):
         assert rig.game["winners"] is None
     assert Cue.FOUL not in rig.cues
     assert len(rig.board) >= len(turns[-1].after.board.cards) - 1
+
+
+def test_a_rematch_that_cannot_be_dealt_says_so_and_the_table_goes_on(nobs):
+    win(nobs)
+    nobs.answer("Yes")
+    choose_deck(nobs.home, [design(BALLS, 3)])
+    nobs.lift(*list(nobs.cards))
+    nobs.lay(BALLS, 3)
+    assert "too small to deal" in nobs.view["notices"][-1]["text"]
+    assert nobs.game["winners"] == ["Cy"]

@@ -153,3 +153,18 @@ def test_tools_stand_alone_and_leave_the_game_untouched(game):
         None,
         1,
     )
+
+
+def test_a_timer_left_running_does_not_sound_after_the_game_that_interrupted_it(rig):
+    rig.send("timer_start")
+    rig.send("new_game", game="nobjects", players=list("ABC"))
+    rig.wait(100)
+    rig.send("end_game")
+    assert (rig.view["timer"]["state"], rig.cues) == ("paused", [])
+
+
+def test_a_card_seen_in_an_abandoned_round_counts_as_played(game):
+    game.send("roll")
+    card = game.director.host.game.card
+    game.send("rematch")
+    assert game.director.host.game.piles.decks[card.level][-1] == card

@@ -23,7 +23,6 @@ class Round:
 
     drawer: str
     guesser: str | None
-    card: ConceptCard | None
     concept: str | None
     timed_out: bool
 
@@ -72,12 +71,14 @@ class Nobjects:
         return None if self.winners else _LEVEL_BY_SCORE[self.scores[self.drawer]]
 
     @property
+    def card(self) -> ConceptCard | None:
+        """The drawer's card, when the companion deals."""
+        return self.piles.draw(self.level)[0] if self.piles and self.level else None
+
+    @property
     def concept(self) -> str | None:
         """The drawer's secret, once the die has been rolled."""
-        if not (self.piles and self.level and self.face):
-            return None
-        card, _ = self.piles.draw(self.level)
-        return card.concepts[self.face - 1]
+        return self.card.concepts[self.face - 1] if self.face and self.card else None
 
     def follow(self, line: Line) -> tuple["Nobjects", tuple[str, ...]]:
         action = log.read_action(line, ("guessed_by", "unguessed", "roll"))
@@ -96,7 +97,7 @@ class Nobjects:
         return (replace(self, face=face) if face else self._end_round(guesser, timed_out)), ()
 
     def _end_round(self, guesser: int | None, timed_out: bool) -> "Nobjects":
-        card, piles = None, self.piles
+        piles = self.piles
         if piles and self.level:
             card, piles = piles.draw(self.level)
             piles = piles.to_bottom(card) if guesser is None else piles.scored(card)
@@ -108,7 +109,7 @@ class Nobjects:
             piles=piles,
             rounds_played=self.rounds_played + 1,
             face=None,
-            last_round=Round(self.players[self.drawer], guessed_by, card, self.concept, timed_out),
+            last_round=Round(self.players[self.drawer], guessed_by, self.concept, timed_out),
         )
 
     def report(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """One game of Nobjects at the table."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from companion.rules.log import Line, read_number
 from companion.rules.nobjects.game import Nobjects, Round
@@ -47,7 +47,7 @@ class NobjectsHost(Host[Nobjects]):
             "face": game.face,
             "boxed": game.piles is None,
             "round": game.rounds_played + (not game.winners),
-            "last_round": ended and {name: value for name, value in asdict(ended).items() if name != "card"},
+            "last_round": ended and asdict(ended),
             "may_guess_late": bool(ended and ended.timed_out),
         }
 
@@ -92,6 +92,9 @@ class NobjectsHost(Host[Nobjects]):
         lines = self.match.lines[:-1] if self.game.face else self.match.lines
         self.match.rewrite(f"{self.game.next}'s roll", [*lines, {"roll": face, "by": source}])
         self._show_logged_face()
+        # From now on the drawer may have read it, whether or not the round is finished.
+        if card := self.game.card:
+            mark_played(self.room, card)
         if self.timer.state == "done":
             self.timer.reset()
 
@@ -112,9 +115,7 @@ class NobjectsHost(Host[Nobjects]):
     def _tell_round(self, ended: Round | None) -> None:
         assert ended
         self._show_logged_face()
-        if ended.card:
-            mark_played(self.room, ended.card)
-        drawing = round_text(Round(ended.drawer, ended.guesser, None, None, ended.timed_out))
+        drawing = round_text(replace(ended, concept=None))
         self.announce(f"{drawing}.", "good" if ended.guesser else "info")
         if winners := self.game.winners:
             self.announce(victory(winners), "party")
