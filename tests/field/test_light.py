@@ -2,7 +2,9 @@
 
 import pytest
 
-from companion.simulator.conditions import CONDITIONS
+from companion.simulator.conditions import CONDITIONS, mixed_conditions
+from companion.simulator.decks import make_deck
+from companion.simulator.rehearsal import Rehearsal
 from tests.field.tables import END, NEXT, WRONG, assert_play_goes_on, calls, table_with
 
 
@@ -55,3 +57,14 @@ def test_a_lifted_card_is_missed_in_dim_and_noisy_light():
     table = table_with(4, surface="walnut", brightness=0.3, warmth=0.7, noise=5)
     table.scene.lift(END)
     assert calls(table.settle()) == [("removed", NEXT, END)]
+
+
+def test_glare_that_outlasts_a_lamp_is_no_card():
+    table = Rehearsal(make_deck("four-colours", 1001), mixed_conditions(1001), 1001)
+    around_the_glare = [(0, 0), (-1, 0), (-2, 0), (-1, -1), (-1, -2), (-2, -2), (-3, 0)]
+    for number, cell in enumerate(around_the_glare):
+        table.scene.put(f"s{20 + number}", cell, 0)
+    table.wait(0.5)
+    table.scene.change(brightness=0.6, warmth=0.7)
+    table.wait(1.5)
+    assert len(table.view.cards) == len(around_the_glare)

@@ -1,8 +1,11 @@
 """The camera or the whole board moves."""
 
+import itertools
+
 import pytest
 
-from tests.field.tables import END, NEXT, ROW, assert_play_goes_on, calls, table_with
+from companion.simulator.rehearsal import Rehearsal
+from tests.field.tables import END, NEXT, ROW, SIZE, assert_play_goes_on, calls, conditions, deck, table_with
 
 CHANGES = {
     "knocked": {"centre": (2.06, 0.05)},
@@ -66,3 +69,30 @@ def test_a_sweep_ends_the_board_and_the_next_card_starts_a_grid():
     table.scene.lay("balls", (4, 2), 0, twist=25)
     assert calls(table.settle()) == [("legal", "balls", (0, 0))]
     assert table.view.grid > grid
+
+
+def wide_board(surface):
+    """Five rows of cards that run off the bottom of the picture."""
+    table = Rehearsal(deck(), conditions(surface=surface, centre=(2, -1)), 0, SIZE)
+    for column, row in itertools.product(range(5), repeat=2):
+        table.scene.put(ROW[column], (column, row), 0)
+    table.wait(1)
+    assert len(table.view.cards) >= 15
+    return table
+
+
+@pytest.mark.parametrize("surface", ["walnut", "floral"])
+def test_a_board_that_runs_off_the_picture_is_seen_swept_at_once(surface):
+    table = wide_board(surface)
+    table.scene.sweep()
+    table.settle(1)
+    assert not table.view.cards
+
+
+def test_a_sheet_over_a_wide_board_is_no_sweep():
+    table = wide_board("walnut")
+    cards, covered = set(table.view.cards), table.scene.frame(table.time).copy()
+    covered[200:, 250:720] = 235
+    for step in range(1, 20):
+        table.view = table.watcher.update(covered.copy(), table.time + step / 10) or table.view
+    assert set(table.view.cards) == cards

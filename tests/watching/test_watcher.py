@@ -4,10 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.simulator.rehearsal import Rehearsal
 from companion.simulator.scene import Scene
 from tests.field.tables import END, NEXT, ROW, SIZE, WRONG, calls, conditions, deck, table_with
 from vision.sightings import Reference
 from vision.watching import Watcher
+from vision.watching.layout import side_in_pixels
 
 
 def names(view):
@@ -103,3 +105,19 @@ def test_aiming_at_an_empty_table_asks_for_a_card():
     told = Watcher(deck().references()).advice(Scene({}, conditions(), size=SIZE).frame(0))
     assert (told["cells"], told["focus"]) == (None, None)
     assert "Lay a card" in told["advice"][0]
+
+
+def test_small_cards_that_nobody_laid_do_not_shut_out_the_first_real_one():
+    table = Rehearsal(deck(), conditions(card_pixels=110, centre=(1, 0)), 0, SIZE)
+    small = cv2.resize(deck().pictures[NEXT], (50, 50), interpolation=cv2.INTER_AREA)
+
+    def sizes_after(frames):
+        for step in frames:
+            image = table.scene.frame(step / 10).copy()
+            image[40:90, 60:160] = np.hstack([small, small])
+            table.view = table.watcher.update(image, step / 10) or table.view
+        return [round(side_in_pixels(card), -1) for card in table.view.cards.values()]
+
+    assert sizes_after(range(10)) == [50, 50]
+    table.scene.put("balls", (2, 0), 0)
+    assert sizes_after(range(10, 20)) == [110]

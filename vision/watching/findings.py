@@ -19,6 +19,7 @@ from vision.watching.thumbnails import Mask, grown, without
 OVERLAP = 0.7  # card sides between centres, below which two sightings are of one card
 STRAY_AREA = 0.12  # card areas of unexplained change that could be a card: on white, only its drawing shows
 FEWEST_PIXELS = 12  # the same in thumbnail pixels, before any card has shown how large they are
+GIANT = 1.6  # times the side of the known cards: more than any tilt or lens makes of a card
 TABLE_SAMPLES = 300  # thumbnail pixels of bare table that a cell is compared with
 
 
@@ -33,6 +34,7 @@ class Findings:
         self.unexplained: Mask = patch.changes.solid & patch.region
         self.missing: list[Cell] = []  # known cards that are not where they were
         self.arrivals: list[Sighting] = []  # not yet given their cells
+        self.giant: Sighting | None = None  # a sure card far too large to lie beside the known ones
         self.whole = patch.access is Access.UPHEAVAL  # the whole picture was judged, not just the patch
         self.doubtful = False  # a later look may do better
 
@@ -67,6 +69,8 @@ class Findings:
     def arrive(self, sighting: Sighting) -> bool:
         """Note a card as new, unless it is already accounted for, or cannot be lying on this table."""
         if not self.layout.has_the_shape_of(sighting):
+            if sighting.sure and side_in_pixels(sighting) > GIANT * self.layout.side:
+                self.giant = sighting
             return False
         staying = [track.sighting for cell, track in self.layout.tracks.items() if cell not in self.missing]
         others = np.reshape([each.center for each in (*staying, *self.arrivals)], (-1, 2))

@@ -10,10 +10,11 @@ from vision.watching.activity import Access
 from vision.watching.evidence import looks_the_same, picture_of
 from vision.watching.findings import Findings
 from vision.watching.footprints import CORE, SMEARED, Box
-from vision.watching.layout import has_shifted
+from vision.watching.layout import Layout, has_shifted
 from vision.watching.newcomers import find_newcomers
 from vision.watching.relocation import match_board, moved_layout
 from vision.watching.settling import begin, settle
+from vision.watching.sweeps import is_cleared
 from vision.watching.thumbnails import Mask, standing_out, without
 
 TOUCHED = 0.05  # of a known card's core: one connector in another colour changes about twice this
@@ -38,15 +39,16 @@ def inspect(findings: Findings) -> None:
     touched = _touched(findings, visible, findings.unexplained) if all_changed or not under_an_arm else []
     handful = min(HANDFUL, len(visible) // 2 + 1)
     unread = _confirm_until(findings, touched, handful)
-    if len(findings.missing) >= handful and not _was_swept(findings, touched):
-        if _follow_slide(findings):
-            return
-        findings.doubtful = len(findings.missing) >= HANDFUL and findings.patch.is_first_look
+    if len(findings.missing) >= handful and _has_moved_or_gone(findings, touched):
+        return
     if under_an_arm:
         findings.doubtful = True
         return
     _confirm_in_place(findings, unread)
     find_newcomers(findings)
+    if findings.giant and _was_a_pattern(findings):
+        begin(findings, [findings.giant])
+        return
     # The place that the board has moved to may be due before the place that it has left.
     if all_changed and not touched and findings.arrivals and _follow_slide(findings):
         return
@@ -54,6 +56,29 @@ def inspect(findings: Findings) -> None:
     if findings.patch.access is Access.DOUBTFUL and not (findings.arrivals or findings.missing):
         findings.doubtful |= findings.patch.is_first_look
     settle(findings)
+
+
+def _has_moved_or_gone(findings: Findings, touched: list[Cell]) -> bool:
+    """Deals with the whole board at once, when several cards are missing. True if that settles matters."""
+    if not _was_swept(findings, touched):
+        if _follow_slide(findings):
+            return True
+        if len(findings.missing) >= HANDFUL and findings.patch.is_first_look:
+            findings.doubtful = True
+            return False
+    if not is_cleared(findings):
+        return False
+    findings.layout = Layout(findings.layout.grid)
+    findings.missing, findings.arrivals = [], []
+    find_newcomers(findings)
+    settle(findings)
+    return True
+
+
+def _was_a_pattern(findings: Findings) -> bool:
+    """Small cards that nobody was seen to lay must not shut out the first one that somebody does."""
+    laid = any(len(track.table) for track in findings.layout.tracks.values())
+    return findings.patch.access is Access.CLEAR and not laid
 
 
 def _touched(findings: Findings, cells: list[Cell], change: Mask) -> list[Cell]:

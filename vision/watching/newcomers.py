@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from vision.cards import name_of
 from vision.cards.poses import corners_of, similarity
 from vision.sightings import Cell, Sighting
 from vision.watching.findings import Findings
@@ -27,7 +28,9 @@ def find_newcomers(findings: Findings) -> None:
     # An unsure reading may be half of a card that lies between cells, so it comes last.
     unsure += _reread_missing(findings)
     for each in sorted(unsure, key=lambda each: -each.confidence):
-        if findings.changed_shares([each.corners])[0] >= FILLED:
+        # A new lamp brings new glare, which has the colour of paper and no name.
+        believable = name_of(each) or not findings.whole
+        if believable and findings.changed_shares([each.corners])[0] >= FILLED:
             findings.arrive(each)
 
 
