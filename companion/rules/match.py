@@ -46,13 +46,12 @@ class Match(Generic[G]):
     def redo_label(self) -> str | None:
         return self._undone[-1].label if self._undone else None
 
-    @property
-    def undo_takes_last_lines(self) -> bool:
-        """Whether undoing now would do nothing but shorten the log."""
+    def undo_only_shortens(self, to: int) -> bool:
+        """Whether undoing now would do nothing but shorten the log, to this many lines or more."""
         if not self._done:
             return False
         last = self._done[-1]
-        return not last.old and last.at + len(last.new) == len(self.lines)
+        return not last.old and last.at >= to and last.at + len(last.new) == len(self.lines)
 
     def add(self, label: str, *lines: Line) -> None:
         self.rewrite(label, [*self.lines, *lines])

@@ -101,17 +101,21 @@ class Nobs:
     def may_call_stalemate(self) -> bool:
         return bool(self.board.open_connectors) and not (self.house_rules.play_out_the_pile and self.pile)
 
+    @property
+    def awaits_victim(self) -> bool:
+        """Whether naming the Asshole's victim could still change a hand that matters."""
+        owed = self.owed_victims and self.victims_for(self.owed_victims[0])
+        return bool(owed and self.pile) and self.ending is not Ending.WENT_OUT
+
     def victims_for(self, player: int) -> list[int]:
         return [other for other in self.still_in if other != player]
 
-    def legal_plays(self, card: Card, *, count_copies: bool = True) -> list[Placement]:
+    def legal_plays(self, card: Card) -> list[Placement]:
         """Where the player to move may put this card."""
         if self.ending:
             return []
-        joining, last = self.house_rules.balls_may_join, self.on_last_card
-        return legal_plays(
-            self.board, card, last_card=last, balls_may_join=joining, count_copies=count_copies
-        )
+        joining = self.house_rules.balls_may_join
+        return legal_plays(self.board, card, last_card=self.on_last_card, balls_may_join=joining)
 
     def spare_copy(self, placement: Placement) -> Placement | None:
         """The same play with an unplayed card that means the same: cameras and taps mix those up."""
@@ -163,7 +167,8 @@ class Nobs:
     def _disputes_ending(self, move: Move) -> bool:
         """Endings rest on counts, which the table may put right until it has confirmed the result."""
         plays_on = isinstance(move, moves.Place) and move.accepted and self.ending is not Ending.WENT_OUT
-        return not self.confirmed and (plays_on or isinstance(move, moves.SetHand))
+        names_late = isinstance(move, moves.NameVictim) and self.awaits_victim
+        return not self.confirmed and (plays_on or names_late or isinstance(move, moves.SetHand))
 
     def _may_name(self, target: int) -> bool:
         return bool(self.owed_victims) and target in self.victims_for(self.owed_victims[0])

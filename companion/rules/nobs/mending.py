@@ -1,46 +1,67 @@
 """Keeping a log true to the table: a card that was laid stays laid, whatever a correction says of it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from companion.rules.log import Line
 from companion.rules.nobs.game import Ending, Nobs
-from companion.rules.nobs.moves import lays_card, read_placement
+from companion.rules.nobs.moves import lays_card, read_move, read_placement
 from companion.rules.nobs.placing import Reason
 
 
-def mend(start: Nobs, lines: Iterable[Line]) -> list[Line]:
-    """The same log, made legal: cards are let stand, and other moves that no longer apply are dropped."""
-    game, mended = start, []
-    for line in lines:
-        for needed in _letting_stand(game, line) if lays_card(line) else [line]:
-            game, reasons = game.follow(needed)
-            if not reasons:
-                mended.append(needed)
-    return mended
+def is_assumed(line: Line) -> bool:
+    """Whether it is a hand size that mending supplied for the sake of the move after it."""
+    return bool(line.get("assumed"))
 
 
-def _letting_stand(game: Nobs, line: Line) -> list[Line]:
-    counts: list[Line] = []
-    if game.ending is Ending.WENT_OUT:
-        # Play went on, so whoever seemed to be out was not.
-        counts.append({"hand": 1, "of": game.players[game.finished[-1]]})
-        game, _ = game.follow(counts[-1])
-    placement = read_placement(line, game.deck)
-    plain: dict[str, Any] = {key: value for key, value in line.items() if key != "accepted"}
-    if spare := game.spare_copy(placement):
-        plain |= {"place": spare.card.id, "rotation": spare.rotation}
-    _, reasons = game.follow(plain)
-    if Reason.BAD_TARGET in reasons:
-        del plain["target"]
-        _, reasons = game.follow(plain)
-    if Reason.MUST_FINISH_WITH_HEAD in reasons and not line.get("accepted"):
-        return [*counts, {"hand": 2, "of": game.next}, *_after_recount(game, plain)]
-    return [*counts, {**plain, "accepted": True} if reasons else plain]
+def mend(start: Nobs, lines: Sequence[Line]) -> list[Line]:
+    """The same log, made legal: cards are let stand, and other moves that no longer apply are dropped.
+
+    Hand sizes that were assumed before are worked out again, since a correction may have explained them.
+    """
+    log = _Mended(start)
+    last_card = max((at for at, line in enumerate(lines) if lays_card(line)), default=-1)
+    for at, line in enumerate(lines):
+        play_goes_on = at <= last_card
+        if is_assumed(line) or (play_goes_on and "confirmed" in line):
+            continue
+        if play_goes_on and "hand" not in line and "blue_balls" not in line:
+            log.play_on()
+        if lays_card(line):
+            log.let_stand(line)
+        else:
+            log.add(line)
+    return log.lines
 
 
-def _after_recount(game: Nobs, line: Line) -> list[Line]:
-    """The second card may be one that no pile or hand can spare, and then the play is simply accepted."""
-    game, _ = game.follow({"hand": 2, "of": game.next})
-    _, reasons = game.follow(line)
-    return [{**line, "accepted": True} if reasons else line]
+class _Mended:
+    def __init__(self, start: Nobs) -> None:
+        self.game = start
+        self.lines: list[Line] = []
+
+    def add(self, line: Line) -> None:
+        self.game, reasons = self.game.follow(line)
+        if not reasons:
+            self.lines.append(line)
+
+    def play_on(self) -> None:
+        """Whoever seemed to be out was not."""
+        for player in reversed(self.game.finished):
+            if self.game.ending is Ending.WENT_OUT:
+                self._assume(self.game.players[player], 1)
+
+    def let_stand(self, line: Line) -> None:
+        plain: dict[str, Any] = {key: value for key, value in line.items() if key != "accepted"}
+        if spare := self.game.spare_copy(read_placement(line, self.game.deck)):
+            plain |= {"place": spare.card.id, "rotation": spare.rotation}
+        if Reason.BAD_TARGET in self._reasons(plain):
+            del plain["target"]
+        if not line.get("accepted") and Reason.MUST_FINISH_WITH_HEAD in self._reasons(plain):
+            self._assume(self.game.next, 2)
+        self.add({**plain, "accepted": True} if self._reasons(plain) else plain)
+
+    def _assume(self, player: str | None, hand: int) -> None:
+        self.add({"hand": hand, "of": player, "assumed": True})
+
+    def _reasons(self, line: Line) -> tuple[str, ...]:
+        return self.game.check(read_move(line, self.game.deck, self.game.players)).reasons

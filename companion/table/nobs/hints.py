@@ -2,6 +2,7 @@
 
 from companion.rules.nobs.game import Nobs
 from companion.rules.nobs.moves import read_card
+from companion.rules.nobs.placing import legal_plays
 from companion.table.commands import Answer, RefusedError
 from companion.table.nobs.picture import describe_card
 from companion.table.nobs.wording import card_name
@@ -15,7 +16,13 @@ def find_hints(game: Nobs, card_ids: object) -> Answer:
         raise RefusedError("bad-input", f"Pick 1 to {LARGEST_HAND} cards.")
     hand = dict.fromkeys(read_card(card_id, game.deck) for card_id in card_ids)
     # The cards that are shown are in a hand, whatever the record believes about their copies.
-    plays = [play for card in hand for play in game.legal_plays(card, count_copies=False)]
+    # A challenge comes after the turn has moved on, so several cards are not held to the last-card rule.
+    terms = {
+        "last_card": game.on_last_card and len(card_ids) == 1,
+        "balls_may_join": game.house_rules.balls_may_join,
+        "count_copies": False,
+    }
+    plays = [play for card in hand for play in legal_plays(game.board, card, **terms)]
     if not plays:
         return {"plays": [], "text": "Nothing fits, so picking up is right."}
     names = list(dict.fromkeys(card_name(play.card) for play in plays))

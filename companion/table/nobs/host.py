@@ -15,6 +15,7 @@ from companion.table.commands import Actor, Answer, Arguments, RefusedError, com
 from companion.table.host import GameKind, Host
 from companion.table.nobs import equipment, picture, questions, results, wording
 from companion.table.nobs.hints import find_hints
+from companion.table.nobs.news import news_since
 from companion.table.nobs.opening import lone_balls_laid
 from companion.table.nobs.pending import Pending, Status, judge_edges
 from companion.table.nobs.referee import Call, Referee
@@ -24,6 +25,10 @@ from companion.table.room import Room
 from companion.table.wording import victory
 from hardware.signals import Cue, Light
 from vision.sightings import View
+
+
+def _turn_of(game: Nobs) -> Hashable:
+    return game.next, len(game.board.cards), game.turns_without_card
 
 
 class NobsHost(Host[Nobs]):
@@ -38,13 +43,14 @@ class NobsHost(Host[Nobs]):
         self._view: View | None = None
         self._told = self.game
         self._was_settled = self.settled
-        self._put_off: dict[str, Hashable] = {}
+        self._put_off: dict[str, str] = {}
         self.timer.reset(self.game.house_rules.turn_seconds or None)
 
     @property
     def settled(self) -> bool:
-        """In camera play every ending rests on counts, so the table has to confirm it."""
-        return bool(self.game.ending) and (self.game.confirmed or not self.camera)
+        """An ending has to be confirmed if it rests on camera play's counts, or on a draw still owed."""
+        game = self.game
+        return bool(game.ending) and (game.confirmed or not (self.camera or game.awaits_victim))
 
     @property
     def _refereeing(self) -> bool:
@@ -75,26 +81,24 @@ class NobsHost(Host[Nobs]):
         return min(super().next_due, buzz) if self._refereeing else super().next_due
 
     def note(self) -> dict[str, Any]:
-        return {**super().note(), "paused": self.paused}
+        return {**super().note(), "paused": self.paused, "put off": dict(self._put_off)}
 
     def restore(self, note: dict[str, Any]) -> None:
         super().restore(note)
-        self.paused = note["paused"]
+        self.paused, self._put_off = note["paused"], dict(note.get("put off", {}))
 
     def result(self) -> Result:
         return results.result_of(self.match, self.settled)
 
     def describe(self) -> Answer:
         referee = self._referee if self._refereeing else None
-        asked = questions.ask(self.match, referee, settled=self.settled)
+        asked = () if self.settled else questions.ask(self.match, referee)
         return {
             **picture.describe(self.match, referee, settled=self.settled, paused=self.paused),
             "camera": self.camera,
             "deck": self.record.equipment["deck"],
             "near_edge": bool(referee and self._view and self._view.near_edge),
-            "questions": [
-                each for each in asked if self._put_off.get(each["id"]) != self._put_off_key(each["id"])
-            ],
+            "questions": [each for each in asked if each["id"] not in self._put_off],
         }
 
     def see(self, view: View) -> None:
@@ -104,9 +108,9 @@ class NobsHost(Host[Nobs]):
             self._referee.see(view, self.room.clock())
             if not self.game.players and had_cards and not self.game.board.cards:
                 self.wants = "end_game"
-        elif (
-            self.settled and self.camera and before and lone_balls_laid(before, view, self.game.deck.values())
-        ):
+            return
+        self._referee.table.see(view)  # for when refereeing starts again
+        if self.settled and before and lone_balls_laid(before, view, self.game.deck.values()):
             self.wants = "rematch"
 
     def tick(self) -> None:
@@ -115,9 +119,13 @@ class NobsHost(Host[Nobs]):
         self._calls.clear()
         if self._refereeing:
             self.room.cues += self._signaller.due(now, self.room.settings.foul_delay)
+            if self._referee.swept:
+                self.timer.pause()
         if self.game is not self._told:
             self._tell_news(self._told, self.game)
             self._told = self.game
+        topics = questions.topics(self.game, self._referee)
+        self._put_off = {asked: topic for asked, topic in self._put_off.items() if topics[asked] == topic}
 
     def on_time_up(self) -> None:
         if self.game.house_rules.turn_seconds and self.game.next:
@@ -130,34 +138,25 @@ class NobsHost(Host[Nobs]):
         self._told, self._was_settled = self.game, self.settled
         self._signaller.approving = False
         self._restart_turn_clock()
-        if self._refereeing:
+        if self.camera:
             self._referee.after_stepping(before.board)
+        self._corrected()
 
     def _tell_news(self, before: Nobs, game: Nobs) -> None:
-        if len(game.board.cards) > len(before.board.cards):
-            if game.effects.chode:
-                self.announce("A chode! Small, and perfectly formed.", "party")
-            elif game.effects.finished_nob:
-                self.announce(f"Nob finished: {game.effects.finished_nob} cards long!", "party")
-        elif len(game.board.cards) < len(before.board.cards) and game.players:
-            self.announce(f"Card taken back. It is {game.next}'s go.")
+        for text, tone in news_since(before, self.match):
+            self.announce(text, tone)
         if self.settled and not self._was_settled and game.winners:
             self.announce(victory(game.winners), "party")
             self.room.cues.append(Cue.WIN)
         self._was_settled = self.settled
-        self._restart_turn_clock()
+        if _turn_of(before) != _turn_of(game):
+            self._restart_turn_clock()
 
     def _restart_turn_clock(self) -> None:
         if seconds := self.game.house_rules.turn_seconds:
             self.timer.reset(seconds)
             if self.game.next and self.match.lines and not self.paused:
                 self.timer.start()
-
-    def _put_off_key(self, question: str) -> Hashable:
-        """A question that was put off comes back when what it asks about has changed."""
-        if question == "stalemate":
-            return len(self.game.board.cards), self.game.turns_without_card // len(self.game.players)
-        return tuple(self._referee.table.disputed)
 
     def _play(self, line: Line) -> None:
         after, reasons = self.game.follow(line)
@@ -207,16 +206,22 @@ class NobsHost(Host[Nobs]):
         drew = read_number(arguments, "drew", 1, moves.MOST_CARDS, default=1)
         if drew > 1 and not self.game.on_last_card:
             raise RefusedError("not-now", "Only a player on their last card draws more than one.")
-        self._play({"cannot_play": True} | ({"drew": drew} if drew > 1 else {}))
+        self._play({"cannot_play": True} | ({"drew": drew} if "drew" in arguments else {}))
         self._signaller.approving = False
 
     @command()
     def count_draws(self, actor: Actor, arguments: Arguments) -> None:
         """After the button was pressed under draw-until-head: how many cards it really took."""
-        if not questions.drew_for_head(self.match):
+        self._require_unsettled()
+        if (at := questions.uncounted_draw(self.match)) is None:
             raise RefusedError("not-now", "Nobody has just drawn for a head.")
         line = {"cannot_play": True, "drew": read_number(arguments, "drew", 1, moves.MOST_CARDS)}
-        self.match.rewrite("the number of cards drawn", [*self.match.lines[:-1], line])
+        if read_flag(arguments, "or_more"):
+            line["or_more"] = True
+        length = len(self.match.lines)
+        self._scorer.replace("the number of cards drawn", at, line)
+        self._referee.make_room(at + 1, len(self.match.lines) - length)
+        self._corrected()
 
     @command()
     def call_stalemate(self, actor: Actor, arguments: Arguments) -> None:
@@ -246,14 +251,19 @@ class NobsHost(Host[Nobs]):
 
     @command()
     def missed_draw(self, actor: Actor, arguments: Arguments) -> None:
+        """By default it goes before the latest card, whether that is a move yet or not."""
         self._require_unsettled()
         cell, lines = self.game.board.last, self.match.lines
-        last = self._scorer.line_of(cell) if cell else len(lines)
-        at = read_number(arguments, "before", 0, len(lines), default=last)
+        pending = self._referee.pending.values() if self._refereeing else ()
+        cards = [(card.place_in_log, card.arrival - 1) for card in pending if card.player]
+        cards += [(self._scorer.line_of(cell), -1)] if cell else []
+        at, arrival = max(cards, default=(len(lines), -1))
+        if "before" in arguments:
+            at, arrival = read_number(arguments, "before", 0, len(lines)), -1
         if not (player := self.match.states[at].next):
             raise RefusedError("not-now", "Nobody had a turn to miss there.")
         self._scorer.insert(f"{player}'s missed draw", at, {"cannot_play": True})
-        self._referee.make_room(at, len(self.match.lines) - len(lines))
+        self._referee.make_room(at, len(self.match.lines) - len(lines), arrival)
         self.announce(f"{player}'s missed draw is in, and the counts have followed.")
         self._corrected()
 
@@ -332,10 +342,10 @@ class NobsHost(Host[Nobs]):
 
     @command()
     def put_off(self, actor: Actor, arguments: Arguments) -> None:
-        question = arguments.get("question")
-        if question not in ("stalemate", "dispute") or not self.game.players:
+        question, topics = str(arguments.get("question")), questions.topics(self.game, self._referee)
+        if question not in topics:
             raise RefusedError("bad-input", "That question cannot be put off.")
-        self._put_off[question] = self._put_off_key(question)
+        self._put_off[question] = topics[question]
 
     @command(any_revision=True)
     def pause(self, actor: Actor, arguments: Arguments) -> None:

@@ -38,7 +38,8 @@ class Referee:
         self._arrivals = itertools.count()
         self._spares: dict[Cell, Hashable] = {}
         self._lifted_ending: list[Line] = []
-        self._ignored: dict[Cell, Hashable] = {}  # how each looked when the players dismissed it
+        # How each looked when the players dismissed it, by the camera's cells: ours move with the first card.
+        self._dismissed: dict[Cell, Hashable] = {}
         self.table = Comparison(scorer.tapped_cells())
         self.pending: dict[Cell, Pending] = {}
         self.to_lift: dict[Cell, Placement] = {}  # undone by a tap, and still on the table
@@ -47,6 +48,10 @@ class Referee:
     @property
     def _game(self) -> Nobs:
         return self._scorer.game
+
+    @property
+    def _ignored(self) -> set[Cell]:
+        return set(map(self.table.alignment.to_game, self._dismissed))
 
     @property
     def swept(self) -> bool:
@@ -80,7 +85,7 @@ class Referee:
     # What players can say
 
     def ignore(self, cell: Cell) -> None:
-        self._ignored[cell] = self.table.seen[cell].look
+        self._dismissed[self.table.alignment.to_camera(cell)] = self.table.seen[cell].look
         self.pending.pop(cell, None)
         self.to_lift.pop(cell, None)
 
@@ -100,9 +105,11 @@ class Referee:
 
     def make_room(self, at: int, lines: int, arrival: int = -1) -> None:
         """Lines have gone into the log here, so the cards that came after them move down."""
+        states = self._scorer.match.states
         for card in self.pending.values():
             if (card.place_in_log, card.arrival) > (at, arrival):
-                card.place_in_log += lines
+                card.place_in_log = max(0, min(card.place_in_log + lines, len(states) - 1))
+                card.player = states[card.place_in_log].next or card.player
 
     def reopen(self, placement: Placement) -> None:
         """Take a card off the record, to be judged again as the card that a player says it is."""
@@ -119,7 +126,6 @@ class Referee:
             if cell not in before.cards or before.cards[cell] != placement:
                 self.pending.pop(cell, None)
                 self.table.vouch(cell)
-        self.review(afresh=True)
 
     def trust_record(self) -> None:
         for cell in self.table.disputed:
@@ -172,10 +178,10 @@ class Referee:
     def _gather(self) -> None:
         """Bring the pending cards up to date with the view."""
         board = self._game.board
-        looks = {cell: seen.look for cell, seen in self.table.seen.items()}
-        self._ignored = {cell: look for cell, look in self._ignored.items() if looks.get(cell) == look}
+        looks = {self.table.alignment.to_camera(cell): seen.look for cell, seen in self.table.seen.items()}
+        self._dismissed = {cell: look for cell, look in self._dismissed.items() if looks.get(cell) == look}
         self.to_lift = {cell: laid for cell, laid in self.to_lift.items() if self._still_lies(laid)}
-        known = board.cards.keys() | self._ignored.keys() | self.to_lift.keys()
+        known = board.cards.keys() | self._ignored | self.to_lift.keys()
         new = {cell: seen for cell, seen in self.table.seen.items() if cell not in known}
         self.cluttered = bool(self._game.players) and not board.cards and len(new) > MOST_LIFTED_AT_ONCE
         new = self._without_spares(new)

@@ -62,13 +62,18 @@ def ending_text(game: Nobs) -> str:
     return "Everyone is out." if not game.still_in else f"{game.players[game.finished[0]]} is out of cards."
 
 
+def draws(game: Nobs) -> list[str]:
+    drawn, said = game.effects.draws, []
+    for count in sorted({count for _, count in drawn}):
+        who = listed([game.players[player] for player, cards in drawn if cards == count])
+        said.append(f"{who}: pick up {'one' if count == 1 else count}")
+    return said
+
+
 def tasks(game: Nobs) -> list[str]:
     """What the latest move leaves people to do or to know."""
-    effects, names, said = game.effects, game.players, []
-    for count in sorted({count for _, count in effects.draws}):
-        who = listed([names[player] for player, drawn in effects.draws if drawn == count])
-        said.append(f"{who}: pick up {'one' if count == 1 else count}")
-    if effects.skipped is not None:
+    effects, names, said = game.effects, game.players, draws(game)
+    if effects.skipped is not None and len(game.still_in) > 1:
         said.append(f"{names[effects.skipped]}: miss a go")
     if effects.reversed and len(game.still_in) > 2:
         said.append("Play now goes the other way")
@@ -89,8 +94,8 @@ def narrate(before: Nobs, line: Line, after: Nobs) -> str:
     if "place" in line:
         return _narrate_card(before, line, after)
     if "cannot_play" in line:
-        drawn = sum(count for _, count in after.effects.draws)
-        return f"{before.next} could not play" + (f" and picked up {drawn}" if drawn else "")
+        drawn = before.pile - after.pile
+        return f"{before.next or 'Somebody'} could not play" + (f" and picked up {drawn}" if drawn else "")
     if "hand" in line:
         return f"{line['of']}'s hand was set to {counted(line['hand'], 'card')}"
     if "victim" in line:
