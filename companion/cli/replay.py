@@ -25,13 +25,11 @@ def command(log: Path, deck_folder: Path | None, as_json: bool) -> None:
         if as_json:
             echo_json(verdict)
         else:
-            click.echo(
-                f"{number:4}  {text}"
-                + ("" if verdict["legal"] else f": FOUL ({', '.join(verdict['reasons'])})")
-            )
-    if steps and not as_json:
-        last = steps[-1][2]
-        click.echo(victory(last["winners"]) if last["winners"] else "The game is not over.")
+            foul = "" if verdict["legal"] else f": FOUL ({', '.join(verdict['reasons'])})"
+            click.echo(f"{number:4}  {text.rstrip('.')}{foul}")
+    if not as_json:
+        winners = steps[-1][2]["winners"] if steps else None
+        click.echo(victory(winners) if winners else "The game is not over.")
 
 
 def _judge(log: Path, deck_folder: Path | None) -> list[tuple[int, str, dict[str, Any]]]:

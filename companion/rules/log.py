@@ -5,12 +5,18 @@ from typing import Any, Protocol, Self
 
 LOG_FORMAT = 1
 GAME_OVER = "game-over"
+_LONGEST_CAUSE = 200
 
 Line = Mapping[str, Any]
 
 
 class BadLineError(ValueError):
     """A header or line that makes no sense, as opposed to a foul."""
+
+    def __init__(self, cause: str) -> None:
+        # A cause quotes the value at fault, which can be of any length.
+        half = _LONGEST_CAUSE // 2
+        super().__init__(cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:half]}...{cause[-half:]}")
 
 
 class Game(Protocol):

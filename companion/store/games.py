@@ -61,6 +61,10 @@ class GameStore:
                 query = "DELETE FROM games WHERE (:id IS NULL OR id = :id) AND id IS NOT :spared"
                 database.execute(query, {"id": game_id, "spared": sparing and sparing.id})
                 database.execute("DELETE FROM equipment WHERE digest NOT IN (SELECT equipment FROM games)")
+            # Moves that were waiting for room on the disk go with their game.
+            self._unsaved = [
+                record for record in self._unsaved if record is sparing or game_id not in (None, record.id)
+            ]
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
         self._attempt(remove, sparing)

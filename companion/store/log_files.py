@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from companion.errors import BadInputError
-from companion.rules.log import LOG_FORMAT, Line
+from companion.rules.log import LOG_FORMAT, BadLineError, Line
 from companion.typed_text import decode_text, read_limited, unicode_encoding
 
 LARGEST_LOG = 8 * 1024 * 1024
@@ -23,7 +23,7 @@ def read_log(path: Path) -> list[tuple[int, Line]]:
     lines = [(number, _parse(row, f"{path}: line {number}")) for number, row in rows if row.strip()]
     if not lines:
         raise BadInputError(f"{path}: the log is empty")
-    number, header = lines[0]
+    (number, header), *moves = lines
     if "game" not in header or "format" not in header:
         raise BadInputError(
             f'{path}: line {number}: a log starts with a header of "format", "game" and "players"'
@@ -31,12 +31,20 @@ def read_log(path: Path) -> list[tuple[int, Line]]:
     if header["format"] not in (LOG_FORMAT, str(LOG_FORMAT)):
         found = json.dumps(header["format"])
         raise BadInputError(f"{path}: line {number}: this release reads format {LOG_FORMAT}, not {found}")
+    for number, line in moves:
+        if "format" in line and "players" in line:
+            raise BadInputError(f"{path}: line {number}: a second header; a log holds one game")
     return lines
 
 
 def _parse(row: str, where: str) -> Line:
     try:
-        line = json.loads(row)
+        line = _load(row)
+        json.dumps(line, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise BadInputError(f"{where}: a \\u escape is only half of a character") from error
+    except BadLineError as error:
+        raise BadInputError(f"{where}: {error}") from error
     except json.JSONDecodeError as error:
         raise BadInputError(f"{where}: not JSON ({error.msg}, column {error.colno})") from error
     except (ValueError, RecursionError) as error:
@@ -44,6 +52,23 @@ def _parse(row: str, where: str) -> Line:
     if not isinstance(line, dict):
         raise BadInputError(f"{where}: each line must be one JSON object, in braces")
     return line
+
+
+def _load(row: str) -> object:
+    try:
+        return json.loads(row, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError:
+        # Text pasted from a web page has no-break spaces, which JSON does not count as spaces.
+        return json.loads(row.replace("\u00a0", " "), object_pairs_hook=_without_repeats)
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found:
+            raise BadLineError(f"{json.dumps(key)} is given twice")
+        found[key] = value
+    return found
 
 
 def as_json_lines(lines: Iterable[Line]) -> bytes:

@@ -84,9 +84,26 @@ def test_a_log_reads_alike_however_it_was_saved(replay, encoding, line_end):
         ([NOBS, PLACE.replace("[0, 0]", "[0, NaN]")], 'line 2: "cell" must be'),
         ([NOBS, PLACE.replace("}", ', "target": "Di"}')], "line 2: unknown player 'Di'"),
         ([NOBS, '{"cannot_play": false}'], 'line 2: "cannot_play" must be true'),
+        ([NOBS, PLACE.replace("}", ', "cell": [1, 1]}')], 'line 2: "cell" is given twice'),
+        ([NOBS.replace("Bo", r"\ud83d"), PLACE], "line 1: a \\u escape is only half of a character"),
+        ([NOBS, PLACE.replace("}", ', "foul": ["cell-taken"], "by": 7}')], "line 2: unknown player 7"),
+        ([NOBS, PLACE, NOBS], "line 3: a second header"),
+        ([NOBS, PLACE.replace(BALLS, "x" * 5000)], "line 2: unknown card 'xxx"),
     ],
 )
 def test_a_malformed_log_names_its_line_and_cause(replay, lines, cause):
     status, out, error = replay("\n".join(lines), "--json")
     assert (status, out, error.count("\n")) == (2, "", 1)
     assert f"game.jsonl: {cause}" in error
+    assert len(error) < 1000
+
+
+def test_a_log_pasted_from_a_web_page_reads_alike(replay):
+    pasted = f"```json\n{NOBS}\n{PLACE}\n```".replace(" ", "\u00a0")
+    assert replay(pasted, "--json") == replay(f"{NOBS}\n{PLACE}", "--json")
+
+
+def test_people_are_told_of_a_game_with_no_moves_and_of_moves_after_the_end(replay):
+    assert replay(NOBS)[1] == "The game is not over.\n"
+    late = replay("\n".join([NOBS, PLACE, '{"stalemate": true}', '{"cannot_play": true}']))[1]
+    assert "Somebody could not play: FOUL (game-over)" in late

@@ -37,6 +37,7 @@ CASES = {
     "new balls adrift": (FINISHED, laid(BALLS, 2, 1), ["not-adjacent"]),
     "new balls beside the Asshole": (FINISHED.place(laid(ASSHOLE, 5)), laid(BALLS, 6), []),
     "a head's spare edge is not open": (FOUR_SKIN, laid(SHAFT, 2), ["not-connected"]),
+    "a head's wild edge may be laid on blank": (STARTED.place(laid(ASSHOLE, 2)), laid("Hwwww", 1), []),
     "blank may touch a sealed wild": (FOUR_SKIN, laid(BALLS, 2), []),
     "but not a sealed colour": (
         board_of(laid(BALLS, 0), laid("H-g-p", 1)),
@@ -73,6 +74,11 @@ def test_the_last_card_must_be_a_head_that_completes_its_own_nob():
         "must-finish-with-head",
     )
     assert "must-finish-with-head" not in judge(STARTED, laid(GREEN, 1), last_card=True).reasons
+
+
+def test_a_last_head_need_not_complete_other_nobs():
+    two_nobs = STARTED.place(laid(BALLS, 0, 1))
+    assert judge(two_nobs, laid(HEAD, 1), last_card=True).legal
 
 
 def test_balls_may_join_only_on_an_open_connector():

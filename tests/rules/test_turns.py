@@ -142,3 +142,37 @@ def test_options_may_be_a_list():
 def test_setting_a_hand_invents_no_card():
     game = play(replace(start(), pile=1), hand("Ann", 10))
     assert (game.hands, game.pile) == ((10, 4, 5), 0)
+
+
+def test_a_reverse_lasts_and_a_skip_follows_it():
+    game = play(start("ABCD"), place(BALLS, 0), place(REVERSE, 1), place(SKIP, 2))
+    assert (game.next, play(game, PASS).next) == ("C", "B")
+
+
+def test_a_player_with_only_balls_waits_and_a_stuck_last_card_draws_one():
+    game = play(start(), place(BALLS, 0), hand("Bo", 1))
+    assert game.follow(place(BALLS, 0, 1))[1] == ("nob-still-open",)
+    assert game.follow(place(ASSHOLE, 9, target="Ann"))[1] == ("must-finish-with-head",)
+    assert (play(game, PASS).hands[1], play(game, PASS).next) == (2, "Cy")
+
+
+def test_an_empty_pile_gives_nothing():
+    game = play(replace(start(), pile=0), place(EIGHT_BALL, 0), place(ASSHOLE, 4, target="Ann"), PASS)
+    assert (game.hands, game.pile) == ((5, 5, 6), 0)
+
+
+def test_a_card_laid_breaks_a_round_of_being_stuck():
+    game = play(replace(start(), pile=0), place(BALLS, 0), PASS, PASS, place(SHAFT, 1), PASS, PASS)
+    assert (game.winners, play(game, PASS).winners) == (None, ("Ann",))
+
+
+def test_a_blue_balls_stalemate_counts_those_still_in_and_the_first_out_wins():
+    game = play(start(**{"blue-balls": True}), place(BALLS, 0), hand("Bo", 1), place(HEAD, 1))
+    game = play(replace(game, pile=0), PASS)
+    assert (game.winners, play(game, PASS).winners) == (None, ("Bo",))
+
+
+def test_a_bad_target_is_listed_with_other_reasons_but_not_with_those_that_stand_alone():
+    game = play(start(), place(BALLS, 0))
+    assert game.follow(place(ASSHOLE, 1, target="Bo"))[1] == ("connector-on-blank", "bad-target")
+    assert game.follow(place(ASSHOLE, 0, target="Bo"))[1] == ("cell-taken",)

@@ -45,6 +45,18 @@ def test_a_full_disk_warns_lets_play_go_on_and_catches_up(rig):
     assert [game["moves"] for game in rig.history.page(OWNER)["games"]] == [1, 101]
 
 
+def test_deleting_history_to_make_room_lets_saving_start_again(rig):
+    rig.store._database.execute("PRAGMA max_page_count = 1")
+    for _ in range(100):
+        rig.send("give_up")
+    rig.send("rematch")
+    rig.send("delete_history", all=True)
+    rig.store._database.execute("PRAGMA max_page_count = 100000")
+    rig.send("give_up")
+    assert rig.store.problem is None
+    assert [game["moves"] for game in rig.history.page(OWNER)["games"]] == [1]
+
+
 @pytest.mark.parametrize("start", [0, 100, 4096], ids=["header", "schema", "tables"])
 def test_a_damaged_file_is_kept_and_play_goes_on(rig, start):
     rig.close()

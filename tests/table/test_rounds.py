@@ -168,3 +168,21 @@ def test_a_card_seen_in_an_abandoned_round_counts_as_played(game):
     card = game.director.host.game.card
     game.send("rematch")
     assert game.director.host.game.piles.decks[card.level][-1] == card
+
+
+def test_with_no_timer_a_round_ends_only_by_a_guess_or_giving_up(rig):
+    rig.send("new_game", game="nobjects", players=list("ABC"), options={"seconds": 0})
+    with pytest.raises(RefusedError, match="timer is off"):
+        rig.send("timer_start")
+    rig.send("give_up")
+    assert (rig.game["next"], scores(rig), rig.game["may_guess_late"]) == ("B", [0, 0, 0], False)
+
+
+def test_a_late_guess_that_changes_the_next_drawers_deck_takes_their_roll_back(game):
+    for guesser in ("Bo", None, None):
+        game.send("guessed", name=guesser) if guesser else game.send("give_up")
+    game.send("timer_start")
+    game.wait(61)
+    game.send("roll")
+    game.send("guessed_late", name="Bo")
+    assert (scores(game), game.game["level"], game.game["face"]) == ([2, 2, 0], "hard", None)

@@ -107,6 +107,8 @@ def _read_place(line: Line, deck: Mapping[str, Card], players: Sequence[str]) ->
     if reasons := line.get("foul"):
         if not isinstance(reasons, list) or not all(reason in list(Reason) for reason in reasons):
             raise BadLineError(f'"foul" must be a list of reasons, not {reasons!r}')
+        if line.get("by") is not None:
+            log.read_player(line, "by", players)
         return CalledFoul(placement, tuple(map(Reason, reasons)))
     target = None if line.get("target") is None else log.read_player(line, "target", players)
     return Place(placement, target, log.read_flag(line, "accepted"))
