@@ -137,9 +137,6 @@ class Table:
             self.version += 1
             self._changed.notify_all()
 
-    def notify(self, text: str) -> None:
-        self._post(lambda: self._room.announce(text))
-
     def release_seats(self) -> None:
         self._post(lambda: self._room.seats.keep_only(()))
 
