@@ -18,8 +18,8 @@ in_root "$ROOT" sh -ec '
     cp pretend-pi.rules /etc/udev/rules.d/99-pretend-pi.rules
     cp ./*.service /etc/systemd/system/
     systemctl enable pretend-pi emulation-checks
-    systemctl mask avahi-daemon getty@tty1 ldconfig systemd-hwdb-update serial-getty@ttyS0 \
-        apt-daily.timer apt-daily-upgrade.timer
+    systemctl mask avahi-daemon avahi-daemon.socket getty@tty1 ldconfig systemd-hwdb-update \
+        serial-getty@ttyS0 apt-daily.timer apt-daily-upgrade.timer
     printf "[Journal]\nStorage=volatile\nForwardToConsole=yes\nTTYPath=/dev/ttyS1\n" >/etc/systemd/journald.conf
     echo tabletop >/etc/hostname
     id owner || useradd owner
@@ -30,7 +30,8 @@ rm -f "$WORK/guest.img"
 mkfs.ext4 -q -O ^has_journal -d "$ROOT" "$WORK/guest.img" 5G
 
 # The guest's clock counts its instructions, so a busy host trips none of its time-outs.
-timeout 7200 qemu-system-x86_64 -accel tcg -icount shift=2 -cpu Nehalem -m 2G -nic none -display none -monitor none \
+# Any slower than one a nanosecond, vimc takes so long over a frame that it counts as stalled.
+timeout 7200 qemu-system-x86_64 -accel tcg -icount shift=0 -cpu Nehalem -m 2G -nic none -display none -monitor none \
     -serial stdio -serial "file:$WORK/guest-journal.log" -no-reboot \
     -drive "file=$WORK/guest.img,format=raw,if=virtio,cache=unsafe" \
     -kernel "$ROOT/kernel/vmlinuz" -initrd "$ROOT/kernel/initrd.img" \

@@ -2,6 +2,8 @@
 
 import itertools
 
+import cv2
+import numpy as np
 import pytest
 
 from companion.simulator.rehearsal import Rehearsal
@@ -96,3 +98,17 @@ def test_a_sheet_over_a_wide_board_is_no_sweep():
     for step in range(1, 20):
         table.view = table.watcher.update(covered.copy(), table.time + step / 10) or table.view
     assert set(table.view.cards) == cards
+
+
+def test_a_trembling_camera_does_not_hold_up_verdicts():
+    table, chance = table_with(), np.random.default_rng(0)
+    steady = table.scene.frame
+
+    def trembling(time):
+        shift = np.column_stack([np.eye(2), chance.normal(0, 0.4, 2)])
+        return cv2.warpAffine(steady(time), shift, SIZE, borderMode=cv2.BORDER_REPLICATE)
+
+    table.scene.frame = trembling
+    assert calls(table.wait(1)) == []
+    for column in (3, 4, 5):
+        assert_play_goes_on(table, column)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.sightings import Image
-from vision.watching.thumbnails import Mask, both, edges, grown, strongest, without_specks
+from vision.watching.thumbnails import EDGE_SLACK, Mask, both, edges, grown, strongest, without_specks
 
 # Shares of a pixel's brightness.
 CONTRAST = 0.05  # low, because an arm can be very nearly the colour of a wooden table
@@ -14,7 +14,6 @@ TINT = 0.05
 ROUGHNESS = 0.04
 SHADOW_TINT = 0.08  # of the light lost: a shadow is lit by the rest of the room, which has its own colour
 DEEPEST_SHADOW = 0.3  # of the light left; anything darker is a thing
-EDGE_SLACK = 0.2  # of an edge's contrast: a camera on a stand trembles by a pixel or two
 KNOCK = 0.3  # thumbnail pixels; a smaller shift is within that slack
 KNOCKED_SHARE = 0.25  # of the picture, in which a shift explains most of the change; for an arm it is none
 WINDOW = 15  # thumbnail pixels in which a shift is measured

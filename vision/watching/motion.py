@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.sightings import Image
-from vision.watching.thumbnails import relit, row_gains, strongest, without_specks
+from vision.watching.thumbnails import EDGE_SLACK, edges, relit, row_gains, strongest, without_specks
 
 # Frames are compared this far apart at least, so that a fast camera does not make a slow hand look still.
 STRIDE_SECONDS = 0.08
@@ -39,7 +39,9 @@ class Motion:
         if self.flicker or _exceeds(cv2.absdiff(now, self._earlier), allowed):
             difference = cv2.absdiff(now, relit(self._earlier, now, self.flicker))
             if _exceeds(difference, allowed):
-                moved = without_specks(cv2.min(strongest(cv2.subtract(difference, allowed)), 1))
+                trembling = cv2.convertScaleAbs(edges(now), alpha=EDGE_SLACK)
+                excess = cv2.subtract(strongest(cv2.subtract(difference, allowed)), trembling)
+                moved = without_specks(cv2.min(excess, 1))
                 if cv2.countNonZero(moved):
                     self.moved_at[moved.view(bool)] = time
                     self.last_moved = time

@@ -12,6 +12,7 @@ Mask = NDArray[Any]  # uint8, 0 or 1, the size of a thumbnail
 
 THUMBNAIL_PIXELS = 288 * 162  # a 60 pixel card in a 2304 pixel frame is still 7 across
 PLAIN_PIXELS, PLAIN_CONTRAST = 31, 0.18  # wood grain strays less from its surroundings, and any card more
+EDGE_SLACK = 0.2  # of an edge's contrast: a camera on a stand trembles by a pixel or two
 DEEPEST_FLICKER = 0.15  # a row that changes by more than this has something lying along it
 
 

@@ -60,6 +60,7 @@ def with_no_camera_a_press_rolls_the_die_and_the_buzzer_ends_low():
 
 
 def holding_two_buttons_admits_an_owner():
+    page.get("/api/join", {})
     page.get("/api/owner-request", {})
     push("timer")
     push("cannot_play")
@@ -83,7 +84,7 @@ def a_camera_that_comes_late_captures_in_the_right_colours():
 
 
 def a_stalled_camera_is_reported_and_recovers():
-    process, descriptors = unit("MainPID"), []
+    process, descriptors, memory = unit("MainPID"), [], []
     for _ in range(3):
         STALL.write_text("1")
         message = camera_becomes("failed")
@@ -92,9 +93,10 @@ def a_stalled_camera_is_reported_and_recovers():
         camera_becomes("ok")
         time.sleep(3)
         descriptors.append(len(list(Path(f"/proc/{process}/fd").iterdir())))
+        memory.append(4 * int(Path(f"/proc/{process}/statm").read_text().split()[1]))
     assert unit("MainPID") == process
     assert descriptors[-1] <= descriptors[0] + 1, descriptors
-    return f"3 times, descriptors {descriptors}; the page says: {message}"
+    return f"3 times, descriptors {descriptors}, kB resident {memory}; the page says: {message}"
 
 
 def the_doctor_walks_the_panel_beside_the_service():
