@@ -16,7 +16,7 @@ from companion.rules.nobs.cards import Action, Card, Edge, Edges, Kind
 from companion.typed_text import decode_text, unicode_encoding
 
 FORMAT = 1
-MAX_CARDS = 500  # counting copies
+MAX_CARDS = 1000  # counting copies
 MAX_MORE_IMAGES = 8  # of one card
 
 _DECK_FIELDS = ("format", "name", "back", "cards")

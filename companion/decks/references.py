@@ -14,7 +14,7 @@ from vision.pictures import decode_picture, read_picture
 from vision.sightings import Image, Reference
 
 BACK_ID = "(back)"
-MAX_SIDE = 256  # pixels kept of a picture: twice what a camera sees of a card, and 500 still fit a Pi
+MAX_SIDE = 256  # pixels kept of a picture: twice what a camera sees of a card
 MIN_SIDE = 16
 MAX_ASPECT = 1.25  # a sloppy crop is squared up; anything longer is not one card
 _STORED_SIDE = 1024

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import gc
 import logging
 import os
 import time
@@ -63,6 +64,8 @@ class PiCamera:
             # A capture that timed out is still queued, and stopping would wait behind it for ever.
             self._camera.cancel_all_and_flush()
             self._camera.close()
+        # A closed camera keeps three descriptors in reference cycles, which an idle box seldom collects.
+        gc.collect()
 
     def _start(self, identity: str, mains_hz: int) -> None:
         camera = self._camera

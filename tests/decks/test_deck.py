@@ -48,7 +48,7 @@ BROKEN = [
     (edited("action", "acton"), "card b: acton: no such field; did you mean action"),
     (edited("copies = 2", "copies = 0"), "card a: copies: must be a whole number"),
     (edited("copies = 2", "copies = true"), "card a: copies: must be a whole number"),
-    (edited("copies = 2", "copies = 9999"), "10000 cards counting copies, but the limit is 500"),
+    (edited("copies = 2", "copies = 9999"), "10000 cards counting copies, but the limit is 1000"),
     (edited('id = "b"', 'id = "a"'), "card a: id: used twice"),
     (edited('id = "b"', ""), "card number 2: id: missing"),
     (edited("Zoë", "Z" * 81), "card b: name: longer than 80"),

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -206,6 +207,16 @@ class TestFaults:
         for _ in range(3):
             PiCamera(50).close()
         assert (camera.configurations, open_descriptors()) == (configurations + 3, descriptors)
+
+    def test_reopening_does_not_wait_for_the_garbage_collector(self, plug_in, request):
+        plug_in()
+        gc.disable()
+        request.addfinalizer(gc.enable)
+        counts = []
+        for _ in range(4):
+            PiCamera(50).close()
+            counts.append(len(list(Path("/dev/fd").iterdir())))
+        assert counts[-1] == counts[1]
 
     def test_1125_exhausted_memory_is_named_and_the_camera_released(self, plug_in):
         camera = plug_in()
