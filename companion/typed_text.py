@@ -53,10 +53,12 @@ def decode_text(data: bytes, name: str, encoding: str) -> str:
     """Text with plain line ends, composed accents, and no byte-order marks or pasted code fences."""
     try:
         text = data.decode(encoding)
-    except UnicodeError as error:
-        raise BadInputError(f"{name}: not text in {encoding}; save it as UTF-8") from error
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise BadInputError(f"{name}: not text in {encoding} at line {line}; save it as UTF-8") from error
     if "\0" in text:
-        raise BadInputError(f"{name}: not a text file")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadInputError(f"{name}: not a text file (line {line} holds a zero byte)")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = re.sub(r"(?m)^```\w* *$", "", text.replace("\ufeff", "").rstrip("\x1a"))
     return unicodedata.normalize("NFC", text)

@@ -42,9 +42,8 @@ def main() -> None:
     (small, small_tally), (large, large_tally) = map(measure, PACKS)
     click.echo(f"74 cards: {small_tally}\n740 cards: {large_tally}")
     for job, seconds in small.items():
-        click.echo(
-            f"{job}: {1000 * seconds:.1f} ms, then {1000 * large[job]:.1f} ms, {large[job] / seconds:.1f} times"
-        )
+        more = large[job]
+        click.echo(f"{job}: {1000 * seconds:.1f} ms, then {1000 * more:.1f} ms, {more / seconds:.1f} times")
 
 
 if __name__ == "__main__":

@@ -107,3 +107,9 @@ def test_people_are_told_of_a_game_with_no_moves_and_of_moves_after_the_end(repl
     assert replay(NOBS)[1] == "The game is not over.\n"
     late = replay("\n".join([NOBS, PLACE, '{"stalemate": true}', '{"cannot_play": true}']))[1]
     assert "Somebody could not play: FOUL (game-over)" in late
+
+
+@pytest.mark.parametrize("rubbish", [b"\0", b"\x81"])
+def test_bytes_that_are_not_text_are_found_by_their_line(replay, rubbish):
+    status, _, err = replay(f"{NOBS}\n{PLACE}\n".encode() + rubbish)
+    assert (status, "line 3" in err) == (2, True)

@@ -5,19 +5,13 @@ import pytest
 
 from companion.cli import main
 from companion.decks.deck import load_deck
-from companion.rules.nobs import Board, Edge, Kind, Placement, judge
 from companion.simulator.source import SimulatedTable
+from tests.decks.opening import opening
 
 
 def test_a_folder_of_stills_gives_each_event_at_its_frame(tmp_path, capsys):
-    deck = load_deck(None)
-    first = Placement(
-        next(c for c in deck.cards if c.kind is Kind.BALLS and Edge.WILD not in c.edges), (0, 0)
-    )
-    board = Board().place(first)
-    (cell,) = board.open_cells()
-    plays = (Placement(card, cell, rotation) for card in deck.cards for rotation in (0, 90, 180, 270))
-    wrong = next(play for play in plays if judge(board, play).reasons == ("colour-mismatch", "not-connected"))
+    deck, (first, wrong, _) = load_deck(None), opening()
+    cell = wrong.cell
     scene = SimulatedTable(deck).scene
     changes = [
         lambda: None,

@@ -8,13 +8,13 @@ import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.decks.deck import load_deck
-from companion.rules.nobs import Board, Edge, Kind, Placement, judge, legal_plays
 from companion.simulator.source import SimulatedTable
 from companion.table.commands import RefusedError
 from companion.table.table import Table
 from hardware.errors import HardwareError
 from hardware.patterns import FACES, PIPS
 from hardware.pins import DEFAULT_PINS
+from tests.decks.opening import opening
 from tests.table.rig import OWNER, PLAYER
 from web.access import Access
 from web.app import create_app
@@ -61,15 +61,8 @@ def running(home, pins, camera=None):
 
 
 def test_a_wrong_colour_turns_the_red_led_on_and_buzzes_and_taking_it_back_clears_it(home, pins):
-    deck = load_deck(None)
-    first = Placement(
-        next(c for c in deck.cards if c.kind is Kind.BALLS and Edge.WILD not in c.edges), (0, 0)
-    )
-    board = Board().place(first)
-    (cell,) = board.open_cells()
-    plays = (Placement(card, cell, rotation) for card in deck.cards for rotation in (0, 90, 180, 270))
-    wrong = next(play for play in plays if "colour-mismatch" in judge(board, play).reasons)
-    right = next(play for card in deck.cards for play in legal_plays(board, card) if play.cell == cell)
+    deck, (first, wrong, right) = load_deck(None), opening()
+    cell = wrong.cell
     camera = SimulatedTable(deck, script=lambda simulated: iter(lambda: 1.0, None))
 
     def lay(placement):

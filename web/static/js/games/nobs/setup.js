@@ -4,7 +4,7 @@ import { openRules } from "./rules.js";
 
 const HOUSE_RULES = [
   ["blue-balls", "Blue balls", "Play on after the first player is out"],
-  ["play-out-the-pile", "Play out the pile", "No calling a stalemate while the pile lasts"],
+  ["play-out-the-pile", "Play out the pile", "No early stalemates. Best for 2 to 4 players"],
   ["balls-may-join", "Balls may join", "Balls can also go on an open connector"],
   ["draw-until-head", "Draw until a head", "Stuck on your last card? Keep picking up"],
 ];
