@@ -103,7 +103,8 @@ def _pixels(picture: Pillow.Image, longest: int | None) -> tuple[Image, float]:
     # A JPEG decodes straight to a half, quarter or eighth, which spares a Pi most of the memory.
     picture.draft(None, _fitted(picture.size, longest))
     picture.load()
-    turn = _TURNS.get(picture.getexif().get(_ORIENTATION_TAG, 1))
+    # Pillow turns a TIFF as it loads it, and old versions cannot read its tags afterwards.
+    turn = None if picture.format == "TIFF" else _TURNS.get(picture.getexif().get(_ORIENTATION_TAG, 1))
     picture = _in_colour(picture)
     if max(picture.size) > longest:
         picture = picture.resize(_fitted(picture.size, longest), Pillow.Resampling.HAMMING)

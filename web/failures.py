@@ -26,6 +26,12 @@ STATUS_OF = {
 CODE_OF = {status: code for code, status in STATUS_OF.items()}
 
 
+class WrongHostError(HTTPException):
+    """Bookworm's Werkzeug cannot `abort` with this status."""
+
+    code = STATUS_OF["wrong-host"]
+
+
 def failure(code: str, message: str, details: dict[str, Any] | None = None) -> Response:
     response = jsonify(error={"code": code, "message": message, "details": details or {}})
     response.status_code = STATUS_OF.get(code, 400)

@@ -35,6 +35,11 @@ def test_exif_turns_the_picture_as_a_viewer_does(kind, orientation):
     assert np.array_equal(decode_picture(data, "photo"), shown[..., ::-1])
 
 
+def test_a_tiff_is_turned_once():
+    data = saved(Image.fromarray(PIXELS), "TIFF", tiffinfo={0x0112: 6})
+    assert np.array_equal(decode_picture(data, "scan"), np.rot90(PIXELS, -1)[..., ::-1])
+
+
 @pytest.mark.parametrize(
     ("mode", "colour", "kind", "bgr"),
     [
