@@ -30,7 +30,6 @@ rm -f "$WORK/guest.img"
 mkfs.ext4 -q -O ^has_journal -d "$ROOT" "$WORK/guest.img" 5G
 
 # The guest's clock counts its instructions, so a busy host trips none of its time-outs.
-# Any slower than one a nanosecond, vimc takes so long over a frame that it counts as stalled.
 timeout 7200 qemu-system-x86_64 -accel tcg -icount shift=0 -cpu Nehalem -m 2G -nic none -display none -monitor none \
     -serial stdio -serial "file:$WORK/guest-journal.log" -no-reboot \
     -drive "file=$WORK/guest.img,format=raw,if=virtio,cache=unsafe" \

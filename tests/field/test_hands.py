@@ -124,3 +124,10 @@ def test_a_card_from_another_deck_is_amber_and_never_buzzes():
     table.scene.lift(END)
     table.settle()
     assert_play_goes_on(table)
+
+
+def test_an_arm_that_lay_long_on_a_flowered_cloth_leaves_no_ghost():
+    table = table_with(surface="floral", defocus=2)
+    table.scene.rest_hand(END, 12, heading=0, skin=(180, 200, 230))
+    assert calls(table.settle()) == []
+    assert_play_goes_on(table)

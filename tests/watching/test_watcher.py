@@ -9,7 +9,9 @@ from companion.simulator.scene import Scene
 from tests.field.tables import END, NEXT, ROW, SIZE, WRONG, calls, conditions, deck, table_with
 from vision.sightings import Reference
 from vision.watching import Watcher
+from vision.watching.changes import compare
 from vision.watching.layout import side_in_pixels
+from vision.watching.thumbnails import thumbnail
 
 
 def names(view):
@@ -121,3 +123,19 @@ def test_small_cards_that_nobody_laid_do_not_shut_out_the_first_real_one():
     assert sizes_after(range(10)) == [50, 50]
     table.scene.put("balls", (2, 0), 0)
     assert sizes_after(range(10, 20)) == [110]
+
+
+def test_a_card_that_went_unnoticed_is_missed_within_seconds():
+    table = table_with(4)
+    table.scene.take(END)
+    activity, _ = table.watcher._eyes
+    activity._background = thumbnail(table.scene.frame(table.time))  # as if a shadow had been taken in
+    assert calls(table.wait(4)) == [("removed", NEXT, END)]
+
+
+def test_a_busy_cloth_that_comes_back_shows_that_a_thing_has_left():
+    bare = thumbnail(Scene({}, conditions("floral"), size=SIZE).frame(0))
+    arm, everywhere = bare.copy(), np.ones(bare.shape[:2], np.uint8)
+    arm[70:85, :150] = np.median(bare, axis=(0, 1))
+    assert compare(arm, bare, 3).has_left(everywhere, former=bare)
+    assert not compare(arm, bare, 3).has_left(everywhere, former=np.zeros_like(bare))

@@ -74,6 +74,7 @@ class Activity:
         self.cards: Mask = np.zeros(shape, np.uint8)
         self.side = max(shape) * USUAL_SIDE
         self._background = np.zeros_like(first)  # nothing has been judged, so everything differs from it
+        self._former = np.zeros_like(first)  # what each part of the background replaced
         self._looked_at = np.full(shape, -math.inf)
         self._compared_at = self._time = time
         self._upheaval_since: float | None = time
@@ -109,12 +110,18 @@ class Activity:
     def accept(self, patch: Patch, covered: Mask) -> None:
         """Take a patch into the background, now that it has been judged. `covered` marks cards it hides."""
         region = patch.region.view(bool)
+        cv2.copyTo(patch.changes.before, both(patch.region, patch.changes.differs), self._former)
         self._absorb(patch.changes, without(grown(patch.changes.differs, 2), patch.region))
         hiding = parts_touching(patch.region & self._with_clearance(patch.changes.differs | covered), covered)
         self.cover[region] = hiding[region]
         self.cover *= covered.max()
         self.blocked[region] = 0
         self.begun, self._knocked, self._upheaval_since = True, False, None
+
+    def look_again(self, region: Mask) -> None:
+        """Spoil the background here, so that the next frame offers it as a change."""
+        self._background[region.view(bool)] ^= 128
+        self._compared_at = -math.inf
 
     def _is_upheaval(self, changes: Changes) -> bool:
         then, relit_then = (np.add(cv2.mean(each), 1) for each in (self._background, changes.before))
@@ -205,7 +212,7 @@ class Activity:
             near_edge[depth:-depth, depth:-depth] = 0
             off_the_cards = without(both(region, changes.differs), grown(self.cards, 2))
             small = cv2.countNonZero(off_the_cards) < SMALLEST_ARM * self.side**2
-            harmless = small or changes.is_soft(near_edge) or changes.has_left(region)
+            harmless = small or changes.is_soft(near_edge) or changes.has_left(region, self._former)
             return Access.DOUBTFUL if harmless else Access.ARM, region
         joined = parts_touching(self._with_clearance(changes.differs) | self.cover, region)
         return (Access.DOUBTFUL, joined) if touches_edge(joined) else (Access.CLEAR, region)

@@ -18,6 +18,7 @@ KNOCK = 0.3  # thumbnail pixels; a smaller shift is within that slack
 KNOCKED_SHARE = 0.25  # of the picture, in which a shift explains most of the change; for an arm it is none
 WINDOW = 15  # thumbnail pixels in which a shift is measured
 GHOST_EDGES = 1.4  # how much stronger an outline was than it is, if the thing that made it has gone
+RETURNED = 0.5  # of a change: what is left of it, at most, against the table as it was before
 SHARP_STEP = 0.12  # in log brightness over two pixels: an arm's outline has it, and a pool of light has not
 
 
@@ -30,9 +31,16 @@ class Changes:
     differs: Mask
     solid: Mask  # the part of that which no shadow explains
 
-    def has_left(self, region: Mask) -> bool:
-        """Whether this change is something going away rather than arriving."""
-        thing = cv2.morphologyEx(both(region, self.solid), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    def has_left(self, region: Mask, former: Image) -> bool:
+        """Whether this change is something going away, given the table as it was before that came."""
+        # On a busy cloth the outline tells nothing, but the same pattern comes back.
+        solid = both(region, self.solid)
+        from_former, from_before = (
+            sum(cv2.mean(cv2.absdiff(each, self.now), solid)) for each in (former, self.before)
+        )
+        if from_former < RETURNED * from_before:
+            return True
+        thing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
         outline = cv2.morphologyEx(thing, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         then, now = (cv2.mean(edges(each), outline)[0] for each in (self.before, self.now))
         return then > GHOST_EDGES * now

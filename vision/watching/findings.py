@@ -11,7 +11,7 @@ from vision.cards.poses import Array
 from vision.sightings import Cell, Corners, Image, Sighting
 from vision.watching.activity import Access, Patch
 from vision.watching.deck import Deck
-from vision.watching.evidence import looks_bare, looks_the_same, picture_of
+from vision.watching.evidence import looks_bare, picture_of
 from vision.watching.footprints import BESIDE, CORE, SMEARED, SURROUND, Footprints
 from vision.watching.layout import Layout, Track, has_shifted, side_in_pixels, sides_apart
 from vision.watching.thumbnails import Mask, grown, without
@@ -92,7 +92,7 @@ class Findings:
             else:
                 self.missing.append(cell)
                 self.arrive(new)
-        elif looks_the_same(picture_of(self.image, old.corners), track.picture):
+        elif track.looks_as_it_did(self.image):
             self.keep(cell, old, old.corners)
         else:
             self.missing.append(cell)

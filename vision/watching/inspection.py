@@ -7,7 +7,6 @@ import numpy as np
 from vision.cards import name_of
 from vision.sightings import Cell, Sighting
 from vision.watching.activity import Access
-from vision.watching.evidence import looks_the_same, picture_of
 from vision.watching.findings import Findings
 from vision.watching.footprints import CORE, SMEARED, Box
 from vision.watching.layout import Layout, has_shifted
@@ -103,7 +102,7 @@ def _is_only_relit(findings: Findings) -> bool:
     """Whether a change of lamp has left the table and every card as they were. If so, they are kept."""
     tracks = [findings.layout.tracks[cell] for cell in findings.visible()]
     if findings.unexplained.mean() > RELIT_SHARE or not all(
-        looks_the_same(picture_of(findings.image, each.sighting.corners), each.picture) for each in tracks
+        each.looks_as_it_did(findings.image) for each in tracks
     ):
         return False
     for old in (track.sighting for track in tracks):

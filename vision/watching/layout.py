@@ -9,6 +9,7 @@ import numpy as np
 from vision.cards.lattice import Lattice
 from vision.cards.poses import SQUARE, Array, axes_of, corners_of, pose_of, project, side_of, turns_to_upright
 from vision.sightings import Cell, Corners, Image, Sighting
+from vision.watching.evidence import looks_the_same, picture_of
 
 ASKEW_OFFSET = 0.33  # cells; sloppy rows reach 0.25, and at 0.5 there is no telling which cell was meant
 ASKEW_DEGREES = 22  # half way to where there is no telling which rotation was meant
@@ -27,6 +28,9 @@ class Track:
     picture: Image  # straightened, as last seen
     table: Array = field(default_factory=lambda: np.empty((0, 3)))  # the colours that it was laid on
     covered: bool = False
+
+    def looks_as_it_did(self, image: Image) -> bool:
+        return looks_the_same(picture_of(image, self.sighting.corners), self.picture)
 
 
 def turned(sighting: Sighting, turns: int) -> Sighting:

@@ -136,7 +136,7 @@ def _lay(findings: Findings, sighting: Sighting) -> None:
         sighting = replace(sighting, cell=layout.free_cell_near(sighting), askew=True)
     findings.doubtful |= not sighting.sure
     table = findings.footprints.sample(findings.patch.changes.before, [corners], CORE)[0]
-    was_bare = not findings.whole and not findings.missing
+    was_bare = not findings.whole and sighting.cell not in findings.missing
     layout.put(Track(sighting, picture_of(findings.image, corners), table if was_bare else table[:0]))
 
 

@@ -6,7 +6,6 @@ Card by card, a sweep that reaches the picture's edge cannot be told from an arm
 import cv2
 import numpy as np
 
-from vision.watching.evidence import looks_the_same, picture_of
 from vision.watching.findings import Findings
 
 WIDEST_ARM = 3  # card sides, with the arm nearer to the camera than the cards are
@@ -20,8 +19,6 @@ def is_cleared(findings: Findings) -> bool:
     corners = np.array(findings.corners(cells), np.float32).reshape(-1, 2)
     if not cells or min(cv2.minAreaRect(corners)[1]) < WIDEST_ARM * findings.layout.side:
         return False
-    if any(
-        looks_the_same(picture_of(findings.image, each.sighting.corners), each.picture) for each in tracks
-    ):
+    if any(each.looks_as_it_did(findings.image) for each in tracks):
         return False
     return sum(map(findings.has_gone, cells)) >= BARE_SHARE * len(cells)

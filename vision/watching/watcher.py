@@ -19,6 +19,7 @@ from vision.watching.surroundings import cells_around, cells_in_picture
 from vision.watching.thumbnails import Mask, thumbnail
 
 HIDDEN_SHARE = 0.5  # of a cell's core
+AUDIT_SECONDS = 1.5  # of a still table, between checks that its cards are still there
 
 
 class Watcher:
@@ -31,7 +32,8 @@ class Watcher:
         self._reported: View | None = None
         self._eyes: tuple[Activity, Footprints] | None = None
         self._last_image: Image | None = None
-        self._last_time = -math.inf
+        self._last_time = self._audited_at = -math.inf
+        self._audits = 0
         self._watched: tuple[list[Cell], Any] = [], np.s_[:0]  # the board and the cells beside it
 
     def update(self, image: Image, time: float, small: Image | None = None) -> View | None:
@@ -39,6 +41,7 @@ class Watcher:
         now = thumbnail(image, small)
         if self._eyes is None or self._eyes[1].size != image.shape[1::-1] or time < self._last_time:
             self._eyes = Activity(now, time), Footprints(image, now)
+            self._audited_at = time
         activity, footprints = self._eyes
         blocked = activity.blocked
         patches = activity.observe(now, time, frozen=image is self._last_image)
@@ -46,6 +49,9 @@ class Watcher:
         for patch in patches:
             if self._inspect(patch, image, activity, footprints):
                 break
+        if time >= max(self._audited_at, activity.motion.last_moved) + AUDIT_SECONDS:
+            self._audit(image, activity, footprints)
+            self._audited_at = time
         if activity.blocked is not blocked and activity.begun:
             self._view = replace(self._view, hidden=self._hidden(activity))
         if not activity.begun or self._view is self._reported or self._view == self._reported:
@@ -84,6 +90,17 @@ class Watcher:
         covered = [track.sighting.corners for track in self._layout.tracks.values() if track.covered]
         activity.accept(patch, footprints.mask(covered, CORE))
         return findings.whole
+
+    def _audit(self, image: Image, activity: Activity, footprints: Footprints) -> None:
+        """A card can go unnoticed, as from a dark table. Check the newest, and the others in turn."""
+        tracks = list(self._layout.tracks.values())
+        self._audits += 1
+        for track in (tracks[-1], tracks[self._audits % len(tracks)]) if tracks else ():
+            cards = [track.sighting.corners]
+            clear = footprints.shows(cards)[0] and not footprints.sample(activity.blocked, cards, 1).any()
+            if clear and not track.covered and not track.looks_as_it_did(image):
+                activity.look_again(footprints.mask(cards, CORE))
+                return
 
     def _adopt(self, layout: Layout, activity: Activity, footprints: Footprints) -> None:
         self._layout = layout

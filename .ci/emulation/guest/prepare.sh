@@ -27,10 +27,12 @@ for package in *.deb; do dpkg -x "$package" unpacked; done
 cp -a "unpacked/usr/lib/modules/$KERNEL" /usr/lib/modules/
 cp -L "$(find unpacked -name 'vmlinuz*' -type f | head -n 1)" vmlinuz
 
-# Debian does not build vimc. Three changes: blue-first pixels, two frames a second, and a switch to stall it.
+# Debian does not build vimc. Four changes: blue-first pixels, two frames a second, a switch to stall it,
+# and one picture sent again and again, since drawing each would take an emulated processor seconds.
 tar -xf unpacked/usr/src/linux-source-*.tar.xz --strip-components=4 --wildcards '*/media/test-drivers/vimc'
 sed -i '/define VIMC_DEBAYER_SOURCE_MBUS_FMT/s/RGB888/BGR888/' vimc/vimc-debayer.c
-sed -i -e 's|schedule_timeout(.*)|schedule_timeout(HZ / 2)|' -e 's|for (i = stream->pipe_size - 1; i >= 0; i--)|if (!stall) &|' \
+sed -i -e 's|schedule_timeout(.*)|schedule_timeout(HZ / 2)|' -e 's|u8 \*frame = NULL|&, *drawn = NULL|' \
+    -e 's|for (i = \(stream->pipe_size - 1\); \(i >= 0; i--) {\)|if (!stall) for (i = drawn ? 0 : \1; \2 if (!i) frame = drawn = drawn ?: frame;|' \
     -e 's|#include "vimc-streamer.h"|#include <linux/module.h>\n&\nstatic bool stall;\nmodule_param(stall, bool, 0644);|' \
     vimc/vimc-streamer.c
 make -C "/usr/src/linux-headers-$KERNEL" M=/kernel/vimc CONFIG_VIDEO_VIMC=m modules
