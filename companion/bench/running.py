@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from time import thread_time
+from timeit import repeat
 
 import click
 import cv2
@@ -19,10 +20,9 @@ def beside_sift(each: float, sift: float) -> str:
 
 
 def sift_pass(references: Sequence[Reference], image: Image) -> float:
-    """Processor seconds for the baseline to read one frame, its index already built."""
-    baseline, started = SiftBaseline(references), thread_time()
-    baseline.scan(image)
-    return thread_time() - started
+    """Processor seconds for the baseline to read one frame, its index already built: the best of three."""
+    baseline = SiftBaseline(references)
+    return min(repeat(lambda: baseline.scan(image), timer=thread_time, repeat=3, number=1))
 
 
 def run_on_folder(report: Callable[[Path], Iterator[str]]) -> None:
