@@ -9,13 +9,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
 from companion.decks.deck import load_deck
 from companion.decks.references import references_of
 from companion.simulator.conditions import CONDITIONS
 from companion.simulator.stills import still
 from companion.table.commands import Actor
 from companion.table.table import Table
-from hardware.gpio import mock_pins
 from hardware.patterns import PIPS
 from hardware.pins import DEFAULT_PINS
 from vision.cards import Recogniser
@@ -52,10 +53,11 @@ def _lateness(pins: Iterable[Any], start: Callable[[], float], wait: float) -> f
     return (min(times) - due) * 1000
 
 
-def main() -> None:
-    factory = mock_pins()
+def measure(rounds: int) -> dict[str, list[float]]:
+    """Milliseconds for each signal, read from the history that a plain mock pin keeps."""
+    factory = MockFactory(pin_class=MockPWMPin)
     stop, ready = threading.Event(), threading.Event()
-    vision = threading.Thread(target=_scan_flat_out, args=(stop, ready))
+    vision = threading.Thread(target=_scan_flat_out, args=(stop, ready), daemon=True)
     with tempfile.TemporaryDirectory() as home, closing(Table(Path(home), None, factory)) as table:
         pins = {name: factory.pin(number) for name, number in DEFAULT_PINS.gpio.items()}
 
@@ -81,12 +83,17 @@ def main() -> None:
             "zero to buzzer": [],
         }
         light, pip, buzzer = found.values()
-        for number in range(2 * ROUNDS):
+        for number in range(2 * rounds):
             watched = [pins[name] for name in PIPS] if number % 2 else [pins["amber"]]
             (pip if number % 2 else light).append(_lateness(watched, press, 0.3))
             buzzer.append(_lateness([pins["buzzer"]], start_timer, 2.6))
         stop.set()
-    for name, times in found.items():
+        vision.join()
+    return found
+
+
+def main() -> None:
+    for name, times in measure(ROUNDS).items():
         print(f"{name}: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms of {len(times)}")
 
 
