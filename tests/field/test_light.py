@@ -5,7 +5,7 @@ import pytest
 from companion.simulator.conditions import CONDITIONS, mixed_conditions
 from companion.simulator.decks import make_deck
 from companion.simulator.rehearsal import Rehearsal
-from tests.field.tables import END, NEXT, WRONG, assert_play_goes_on, calls, table_with
+from tests.field.tables import END, NEXT, WRONG, assert_play_goes_on, calls, conditions, deck, table_with
 
 
 @pytest.mark.parametrize("named", CONDITIONS)
@@ -36,6 +36,17 @@ def test_a_card_laid_in_the_dark_is_judged_when_the_light_comes_back():
     assert calls(table.wait(3)) == []
     table.scene.change(brightness=1)
     assert calls(table.wait(1)) == [("legal", NEXT, END)]
+
+
+@pytest.mark.parametrize(
+    ("style", "surface", "brightness", "seed"), [("ink", "floral", 0.3, 0), ("ink", "white", 0.45, 1)]
+)
+def test_cards_of_the_tables_own_colour_are_seen_in_dim_light(style, surface, brightness, seed):
+    dim = conditions("warm-dim", surface=surface, brightness=brightness)
+    table = Rehearsal(deck(style), dim, seed, (1920, 1080))
+    table.wait(0.6)
+    for column in range(3):
+        assert_play_goes_on(table, column)
 
 
 @pytest.mark.parametrize("surface", ["oak", "white"])

@@ -6,11 +6,13 @@ import numpy as np
 from vision.cards import name_of
 from vision.cards.poses import corners_of, similarity
 from vision.sightings import Cell, Sighting
+from vision.watching.activity import USUAL_SIDE, Access
 from vision.watching.findings import Findings
 from vision.watching.surroundings import AROUND, cells_around
 from vision.watching.thumbnails import Mask, grown, touches_edge
 
 FILLED = 0.15  # of a cell's core: on a white table, only a white card's drawing shows
+GLIMPSED = 0.04  # the same for a card that proves sure: in dim light, perhaps one connector shows
 MOST_SEARCHES = 4  # with more stray changes than this, one search of them all is cheaper
 SEARCH_MARGIN = 0.75  # card sides around a change: the rest of a card whose drawing alone has shown
 SQUARENESS = 0.8  # the least that a change's shorter side can be of its longer, and of its box be filled
@@ -22,9 +24,12 @@ def find_newcomers(findings: Findings) -> None:
         if findings.has_gone(cell):
             findings.explain(findings.layout.tracks[cell].sighting.corners)
     unsure = _read_cells_beside(findings)
-    for stray in _strays(findings):
+    strays = _strays(findings)
+    for stray in strays:
         found = _search(findings, stray)
         unsure += [each for each in found if not each.sure or not findings.arrive(each)]
+    if not strays:
+        _glimpse_first_card(findings)
     # An unsure reading may be half of a card that lies between cells, so it comes last.
     unsure += _reread_missing(findings)
     for each in sorted(unsure, key=lambda each: -each.confidence):
@@ -51,17 +56,29 @@ def _reread_missing(findings: Findings) -> list[Sighting]:
 
 def _read_cells_beside(findings: Findings) -> list[Sighting]:
     """Takes the sure cards, and returns the others."""
-    if not findings.could_hold_a_card(findings.unexplained):
+    clear = findings.patch.access is Access.CLEAR
+    if not (findings.unexplained.any() if clear else findings.could_hold_a_card(findings.unexplained)):
         return []
+    least = GLIMPSED if clear else FILLED
     cells, corners = cells_around(findings.layout, AROUND)
     shares = findings.changed_shares(corners) * findings.footprints.shows(corners)
     unsure = []
-    for index in np.argsort(-shares)[: np.count_nonzero(shares >= FILLED)]:
-        if findings.changed_shares(corners[index])[0] >= FILLED:
+    for index in np.argsort(-shares)[: np.count_nonzero(shares >= least)]:
+        if findings.changed_shares(corners[index])[0] >= least:
             new = findings.read(cells[index], findings.layout.expected(cells[index]))
             if new is not None and not (new.sure and findings.arrive(new)):
                 unsure.append(new)
     return unsure
+
+
+def _glimpse_first_card(findings: Findings) -> None:
+    """With no cells to read yet, the least change may be all that shows of a card of the table's colour."""
+    bare = not findings.layout.tracks and not findings.arrivals
+    if bare and findings.patch.access is Access.CLEAR and findings.unexplained.any():
+        box = findings.footprints.box(findings.unexplained, USUAL_SIDE * max(findings.footprints.size))
+        for each in findings.deck.recogniser.search(findings.image, box):
+            if each.sure and findings.changed_shares([each.corners])[0]:
+                findings.arrive(each)
 
 
 def _strays(findings: Findings) -> list[Mask]:
