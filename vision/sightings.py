@@ -47,7 +47,8 @@ class Sighting:
 
     @property
     def center(self) -> Point:
-        return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
+        a, b, c, d = self.corners
+        return (a[0] + b[0] + c[0] + d[0]) / 4, (a[1] + b[1] + c[1] + d[1]) / 4
 
 
 @dataclass(frozen=True)

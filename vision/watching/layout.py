@@ -71,9 +71,9 @@ class Layout:
         self._lattice: Lattice | None = None
 
     def copy(self) -> "Layout":
-        """A draft to work on. It takes over the fitted grid, which this one can fit again if need be."""
+        """A draft to work on. Both keep the fitted grid, since most drafts are thrown away."""
         draft = Layout(self.grid, dict(self.tracks))
-        draft._lattice, self._lattice = self._lattice, None
+        draft._lattice = self._lattice and self._lattice.copy()
         return draft
 
     @property

@@ -68,7 +68,6 @@ class Comparison:
             return
         board = game.board
         self._align(game, view)
-        self.seen = self.alignment.translate(view, game.deck)
         if not self.aligned and view.cards:
             # A board that was all tapped in may simply lie outside the picture.
             self.disputed = [cell for cell in board.cards if self._vouched.get(cell) is not _UNSEEN]
@@ -81,10 +80,13 @@ class Comparison:
 
     def _align(self, game: Nobs, view: View) -> None:
         board, was = game.board, self._alignment
+        self.seen = self.alignment.translate(view, game.deck)
         if not board.cards:
             self._alignment = first_card_at_origin(view, game.deck)
-        elif was is None or len(self._differences(board, view, was.translate(view, game.deck))) > 1:
+        elif was is None or len(self._differences(board, view, self.seen)) > 1:
             self._alignment = find_alignment(board, view, game.deck, was)
+        if self._alignment != was:
+            self.seen = self.alignment.translate(view, game.deck)
 
     def _differences(self, board: Board, view: View, seen: dict[Cell, Seen]) -> list[Cell]:
         return [cell for cell, laid in board.cards.items() if not self._agrees(laid, seen.get(cell), view)]
