@@ -85,6 +85,16 @@ def test_a_game_resumes_after_a_power_cut_though_the_camera_has_turned(rig):
     assert (rig.board[END], rig.standing) == (NEXT, ("Bo", [4, 5, 5]))
 
 
+def test_an_undone_card_is_not_played_again_after_a_power_cut(rig):
+    rig.play(NEXT, END)
+    rig.send("undo")
+    rig.restart()
+    rig.watcher = Watcher(deck().references())
+    rig.scene.change(roll=95)
+    rig.film()
+    assert (END in rig.board, rig.pending) == (False, {END: "lift"})
+
+
 def test_a_foul_stays_flagged_until_the_table_accepts_it(rig):
     rig.play(WRONG, END)
     rig.play("pink-green", (4, 0))

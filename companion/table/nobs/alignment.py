@@ -1,7 +1,7 @@
 """Laying the camera's grid over the game's, which differ after a restart or a lost board."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from companion.rules.nobs.board import Board, Cell, Placement
@@ -23,9 +23,11 @@ class Seen:
         return self.readings[0] if self.sure and self.readings else None
 
     @property
-    def look(self) -> Hashable:
-        """Stays the same for as long as nobody turns, straightens or swaps the card."""
-        return self.placement and self.placement.meaning, self.askew
+    def look(self) -> str:
+        """Stays the same for as long as nobody turns, straightens or swaps the card. It is stored."""
+        laid = self.placement
+        words = [laid.card.kind, laid.card.action, *laid.edges] if laid else ["unread"]
+        return " ".join(filter(None, [*words, "askew" if self.askew else None]))
 
 
 def _turned(cell: Cell, turns: int) -> Cell:

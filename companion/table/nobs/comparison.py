@@ -1,14 +1,16 @@
 """Holds the camera's view against the record: which of the cards played have gone or changed."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from companion.rules.nobs.board import Board, Cell, Placement
 from companion.rules.nobs.cards import Kind
 from companion.rules.nobs.game import Nobs
+from companion.rules.nobs.moves import read_cell
 from companion.table.nobs.alignment import Alignment, Seen, find_alignment, first_card_at_origin
 from vision.sightings import View
 
-_UNSEEN = object()
+_UNSEEN = "unseen"
 
 
 class Comparison:
@@ -20,7 +22,7 @@ class Comparison:
         self.witnessed: set[Cell] = set()
         self._alignment: Alignment | None = None
         # What the camera made of each card that a player has vouched for.
-        self._vouched: dict[Cell, Hashable] = dict.fromkeys(tapped, _UNSEEN)
+        self._vouched: dict[Cell, str] = dict.fromkeys(tapped, _UNSEEN)
 
     @property
     def aligned(self) -> bool:
@@ -41,8 +43,11 @@ class Comparison:
             cell for cell in askew if cell in board.cards and board.cards[cell].card.kind is not Kind.ASSHOLE
         ]
 
+    def is_new_grid(self, view: View) -> bool:
+        return self.view is not None and view.grid != self.view.grid
+
     def see(self, view: View) -> None:
-        if self.view and view.grid != self.view.grid:
+        if self.is_new_grid(view):
             self._alignment = None
         self.view = view
 
@@ -59,6 +64,13 @@ class Comparison:
         self.witnessed.discard(cell)
         self._vouched.pop(cell, None)
 
+    def note(self) -> dict[str, Any]:
+        return {"vouched": [{"cell": list(cell), "look": look} for cell, look in self._vouched.items()]}
+
+    def restore(self, note: Mapping[str, Any]) -> None:
+        """A card that was tapped in stays right, whatever the camera makes of it now."""
+        self._vouched = {read_cell(card): card["look"] for card in note.get("vouched", ())} | self._vouched
+
     def keep_alignment(self) -> None:
         """The record is about to be made from the view as it is now laid over it."""
         self._alignment = self.alignment
@@ -70,12 +82,12 @@ class Comparison:
         self._align(game, view)
         if not self.aligned and view.cards:
             # A board that was all tapped in may simply lie outside the picture.
-            self.disputed = [cell for cell in board.cards if self._vouched.get(cell) is not _UNSEEN]
+            self.disputed = [cell for cell in board.cards if self._vouched.get(cell) != _UNSEEN]
             return
         self.disputed = self._differences(board, view, self.seen)
         for cell in (board.cards.keys() & self.seen.keys()).difference(self.disputed):
             self.witnessed.add(cell)
-            if self._vouched.get(cell) is _UNSEEN:
+            if self._vouched.get(cell) == _UNSEEN:
                 self.vouch(cell)
 
     def _align(self, game: Nobs, view: View) -> None:
@@ -96,7 +108,7 @@ class Comparison:
         if seen is None:
             where = self.alignment.to_camera(laid.cell)
             unseeable = where in view.hidden or (bool(view.cards) and where not in view.in_picture)
-            return laid.cell not in self.witnessed and (vouched is _UNSEEN or unseeable)
-        if not seen.placement or vouched is _UNSEEN or vouched == seen.look:
+            return laid.cell not in self.witnessed and (vouched == _UNSEEN or unseeable)
+        if not seen.placement or vouched == _UNSEEN or vouched == seen.look:
             return True
         return seen.placement.meaning == laid.meaning

@@ -81,11 +81,14 @@ class NobsHost(Host[Nobs]):
         return min(super().next_due, buzz) if self._refereeing else super().next_due
 
     def note(self) -> dict[str, Any]:
-        return {**super().note(), "paused": self.paused, "put off": dict(self._put_off)}
+        said = self._referee.table.note() | self._referee.aside.note()
+        return {**super().note(), "paused": self.paused, "put off": dict(self._put_off), **said}
 
     def restore(self, note: dict[str, Any]) -> None:
         super().restore(note)
         self.paused, self._put_off = note["paused"], dict(note.get("put off", {}))
+        self._referee.table.restore(note)
+        self._referee.aside.restore(note, self.game.deck)
 
     def result(self) -> Result:
         return results.result_of(self.match, self.settled)
@@ -109,7 +112,7 @@ class NobsHost(Host[Nobs]):
             if not self.game.players and had_cards and not self.game.board.cards:
                 self.wants = "end_game"
             return
-        self._referee.table.see(view)  # for when refereeing starts again
+        self._referee.glance(view)  # for when refereeing starts again
         if self.settled and before and lone_balls_laid(before, view, self.game.deck.values()):
             self.wants = "rematch"
 

@@ -88,7 +88,7 @@ def _needed_first(referee: Referee) -> str | None:
         return "Clear the table, then lay balls to start."
     if referee.table.disputed:
         return "Put the marked cards back."
-    if referee.to_lift:
+    if referee.aside.to_lift:
         return "Take the undone card off the table."
     if foul := next((card for card in referee.pending.values() if card.status is Status.FOUL), None):
         return f"{foul.player}: take that card back, or turn it." if foul.player else "Take that card back."
@@ -96,7 +96,8 @@ def _needed_first(referee: Referee) -> str | None:
 
 
 def _pending(board: Board, referee: Referee) -> list[Answer]:
-    lifts = [{**describe_card(laid), "state": "lift", "faults": []} for laid in referee.to_lift.values()]
+    undone = referee.aside.to_lift.values()
+    lifts = [{**describe_card(laid), "state": "lift", "faults": []} for laid in undone]
     crooked = [
         {**describe_card(board.cards[cell]), "state": "askew", "faults": []} for cell in referee.crooked
     ]

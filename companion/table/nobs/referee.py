@@ -1,7 +1,7 @@
 """Brings the record into line with what the camera sees, and calls each card that comes or goes."""
 
 import itertools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from companion.rules.log import Line
@@ -15,6 +15,7 @@ from companion.table.nobs.comparison import Comparison
 from companion.table.nobs.ordering import legal_order
 from companion.table.nobs.pending import Pending, Status, judge_edges
 from companion.table.nobs.scorer import Scorer
+from companion.table.nobs.set_aside import SetAside
 from vision.sightings import View
 
 MOST_LIFTED_AT_ONCE = 2  # more than this is no take-back: somebody is packing up, or something went wrong
@@ -36,22 +37,16 @@ class Referee:
         self._scorer, self._call = scorer, on_call
         self._now = 0.0
         self._arrivals = itertools.count()
-        self._spares: dict[Cell, Hashable] = {}
+        self._spares: dict[Cell, str] = {}
         self._lifted_ending: list[Line] = []
-        # How each looked when the players dismissed it, by the camera's cells: ours move with the first card.
-        self._dismissed: dict[Cell, Hashable] = {}
         self.table = Comparison(scorer.tapped_cells())
         self.pending: dict[Cell, Pending] = {}
-        self.to_lift: dict[Cell, Placement] = {}  # undone by a tap, and still on the table
+        self.aside = SetAside(self.table)
         self.cluttered = False  # a game has yet to start, and the table is full of cards
 
     @property
     def _game(self) -> Nobs:
         return self._scorer.game
-
-    @property
-    def _ignored(self) -> set[Cell]:
-        return set(map(self.table.alignment.to_game, self._dismissed))
 
     @property
     def swept(self) -> bool:
@@ -61,8 +56,14 @@ class Referee:
     def crooked(self) -> list[Cell]:
         return self.table.crooked(self._game.board)
 
-    def see(self, view: View, now: float) -> None:
+    def glance(self, view: View) -> None:
+        """Keep a view without judging it."""
+        if self.table.is_new_grid(view):
+            self.aside.carry_over()
         self.table.see(view)
+
+    def see(self, view: View, now: float) -> None:
+        self.glance(view)
         self._now = now
         self.review()
 
@@ -85,9 +86,8 @@ class Referee:
     # What players can say
 
     def ignore(self, cell: Cell) -> None:
-        self._dismissed[self.table.alignment.to_camera(cell)] = self.table.seen[cell].look
+        self.aside.dismiss(cell)
         self.pending.pop(cell, None)
-        self.to_lift.pop(cell, None)
 
     def let_stand(self, card: Pending, placement: Placement, *, accepted: bool = False) -> None:
         """Make a pending card a move, in its own place in the order of play."""
@@ -121,7 +121,7 @@ class Referee:
     def after_stepping(self, before: Board) -> None:
         """An undone card is no new move while it lies where it was."""
         now = self._game.board.cards
-        self.to_lift |= {cell: laid for cell, laid in before.cards.items() if cell not in now}
+        self.aside.to_lift |= {cell: laid for cell, laid in before.cards.items() if cell not in now}
         for cell, placement in now.items():
             if cell not in before.cards or before.cards[cell] != placement:
                 self.pending.pop(cell, None)
@@ -135,7 +135,8 @@ class Referee:
     def take_table(self) -> None:
         """Make the record what the table shows, fouls and all."""
         board, disputed = self._game.board, self.table.disputed
-        seen = {cell: card for cell, card in self.table.seen.items() if cell not in self._ignored}
+        dismissed = self.aside.dismissed
+        seen = {cell: card for cell, card in self.table.seen.items() if cell not in dismissed}
         if not self.table.aligned:
             board, disputed = Board(), list(board.cards)
         kept = (seen[cell].placement for cell in disputed if cell in seen and cell in board.cards)
@@ -145,7 +146,8 @@ class Referee:
         order += [placement for placement in added if placement not in order]
         self._scorer.take_table(disputed, list(filter(None, kept)), order)
         self.table.keep_alignment()
-        self.pending, self.to_lift = {}, {}
+        self.pending, self.aside.to_lift = {}, {}
+        self.aside.drop_carried()
         self.review()
 
     # From a view to the record
@@ -178,10 +180,8 @@ class Referee:
     def _gather(self) -> None:
         """Bring the pending cards up to date with the view."""
         board = self._game.board
-        looks = {self.table.alignment.to_camera(cell): seen.look for cell, seen in self.table.seen.items()}
-        self._dismissed = {cell: look for cell, look in self._dismissed.items() if looks.get(cell) == look}
-        self.to_lift = {cell: laid for cell, laid in self.to_lift.items() if self._still_lies(laid)}
-        known = board.cards.keys() | self._ignored | self.to_lift.keys()
+        self.aside.review(board)
+        known = board.cards.keys() | self.aside.dismissed.keys() | self.aside.to_lift.keys()
         new = {cell: seen for cell, seen in self.table.seen.items() if cell not in known}
         self.cluttered = bool(self._game.players) and not board.cards and len(new) > MOST_LIFTED_AT_ONCE
         new = self._without_spares(new)
@@ -212,13 +212,6 @@ class Referee:
         far = (seen for cell, seen in new.items() if cell not in near and board.cards)
         self._spares = {seen.cell: seen.look for seen in far}
         return near
-
-    def _still_lies(self, laid: Placement) -> bool:
-        seen = self.table.seen.get(laid.cell)
-        if seen is None or laid.cell in self._game.board.cards:
-            return False
-        same = seen.placement is None or seen.placement.meaning == laid.meaning
-        return same or self.table.is_vouched_for(laid.cell)
 
     def _taken_back(self, card: Pending) -> None:
         if card.status in (Status.FOUL, Status.COUNT) and card.placement:

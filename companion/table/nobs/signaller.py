@@ -27,7 +27,7 @@ class Signaller:
         referee = self._referee
         if self._fouls():
             return Light.FOUL
-        if referee.pending or referee.table.disputed or referee.to_lift or referee.crooked:
+        if referee.pending or referee.table.disputed or referee.aside.to_lift or referee.crooked:
             return Light.UNSURE
         return Light.LEGAL if self.approving else Light.READY
 
