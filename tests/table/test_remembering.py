@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from companion.table.nobs.alignment import Seen
 from hardware.signals import Cue, Light
-from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT, SKIP
+from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT, SKIP, laid
 
 
 def move_camera(rig):
@@ -114,3 +115,15 @@ def test_cards_ignored_before_the_first_move_stay_ignored(nobs):
     nobs.look()
     nobs.lay(BALLS, 0, 2)
     assert (nobs.board, nobs.questions, nobs.light) == ({(0, 0): BALLS}, [], Light.LEGAL)
+
+
+@pytest.mark.parametrize(
+    ("card", "sure", "askew", "look"),
+    [
+        (laid(BALLS, 0), True, False, "balls blank pink blank blank"),
+        (laid(SKIP, 0, rotation=90), True, True, "shaft skip pink blank pink blank askew"),
+        (laid(SHAFT, 0), False, False, "unread"),
+    ],
+)
+def test_a_look_is_spelt_as_stored_games_have_it(card, sure, askew, look):
+    assert Seen(card.cell, (card,), sure, askew).look == look

@@ -25,8 +25,10 @@ class Seen:
     @property
     def look(self) -> str:
         """Stays the same for as long as nobody turns, straightens or swaps the card. It is stored."""
-        laid = self.placement
-        words = [laid.card.kind, laid.card.action, *laid.edges] if laid else ["unread"]
+        words: list[str | None] = ["unread"]
+        if laid := self.placement:
+            kind, action, edges = laid.meaning
+            words = [kind, action, *edges]
         return " ".join(filter(None, [*words, "askew" if self.askew else None]))
 
 

@@ -51,9 +51,12 @@ class Comparison:
             self._alignment = None
         self.view = view
 
+    def look_at(self, cell: Cell) -> str:
+        return self.seen[cell].look if cell in self.seen else _UNSEEN
+
     def vouch(self, cell: Cell) -> None:
         """The record is right about this cell, whatever the camera now makes of it."""
-        self._vouched[cell] = self.seen[cell].look if cell in self.seen else _UNSEEN
+        self._vouched[cell] = self.look_at(cell)
         if cell not in self.seen:
             self.witnessed.discard(cell)
 

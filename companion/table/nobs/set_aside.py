@@ -41,8 +41,11 @@ class SetAside:
         table = self._table
         if table.view and (table.aligned or not board.cards):
             self._find_carried(board)
-        looks = {table.alignment.to_camera(cell): seen.look for cell, seen in table.seen.items()}
-        self._dismissed = {cell: look for cell, look in self._dismissed.items() if looks.get(cell) == look}
+        self._dismissed = {
+            cell: look
+            for cell, look in self._dismissed.items()
+            if table.look_at(table.alignment.to_game(cell)) == look
+        }
         self.to_lift = {cell: laid for cell, laid in self.to_lift.items() if self._still_lies(laid, board)}
 
     def note(self) -> dict[str, Any]:
