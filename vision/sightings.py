@@ -74,6 +74,8 @@ class View:
     near_edge: bool = False  # a card beside the board could fall outside the picture
     aspect: float = 16 / 9  # the picture's width over its height
     deck: Hashable = None  # the key of the deck that was watched for
+    other_deck: bool = False  # three cards have been laid that match nothing in this deck
+    strangers: tuple[Image, ...] = field(default=(), compare=False, repr=False)  # those cards, straightened
     time: float = field(default=0.0, compare=False)
 
 
