@@ -1,5 +1,7 @@
 """The two calls that live play makes."""
 
+import tracemalloc
+
 import cv2
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from tests.cards.boards import deck, laid_out, recogniser, row_of, scene, square
 from vision.cards import name_of
 from vision.cards.features import resized
+from vision.cards.groups import MOST_CELLS, Frontier
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,28 @@ def test_search_finds_a_crooked_card_in_its_box_only(side):
 @pytest.mark.parametrize("box", [(-50, -50, 60, 60), (900, 0, 50, 50), (10, 10, 0, 0), (-90, -90, 20, 20)])
 def test_a_box_may_lie_outside_the_picture(board, box):
     assert recogniser().search(board[0], box) == []
+
+
+@pytest.mark.parametrize("side", [1e-300, 0.01, 2, 17, 24, 1e9, -80, np.inf, np.nan])
+def test_no_size_hint_costs_more_memory_than_the_picture_warrants(board, side):
+    image, centres, cards = board
+    tracemalloc.start()
+    found = recogniser().search(image, (0, 0, 10**6, 10**6), side, cards)
+    cell = recogniser().read_cell(image, square(centres[0], side), cards)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100 * image.nbytes
+    assert not found
+    assert not (cell and cell.confidence > 0.5 and side > 0)
+
+
+def test_a_board_of_unknown_cards_without_end_is_given_up():
+    frontier, read = Frontier(), set()
+    frontier.fill((0, 0))
+    while cell := frontier.next():
+        read.add(cell)
+        frontier.doubt(cell)
+    assert len(read) == MOST_CELLS
 
 
 def test_neighbours_that_are_only_named_excuse_what_spoils_every_card():

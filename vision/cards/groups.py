@@ -19,6 +19,7 @@ LONE_SQUARENESS = 0.7  # as seen from 45 degrees; folds of a sleeve match only w
 
 # A card supports the cells around it: it fixes the place of one at its side far better than at its corner.
 SIDE, CORNER = 3, 1
+MOST_CELLS = 3000  # read around one group: towards the horizon, a picture holds cells without end
 AROUND = {(x, y): CORNER if x and y else SIDE for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y}
 
 
@@ -47,7 +48,7 @@ class Frontier:
         self._waiting |= self.passed_over - self.filled - self.doubtful
 
     def next(self) -> Cell | None:
-        if not self._waiting:
+        if not self._waiting or len(self._tried) >= MOST_CELLS:
             return None
         cell = max(self._waiting, key=lambda each: (each not in self._tried, self._support[each], each))
         self._waiting.remove(cell)

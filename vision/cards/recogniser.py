@@ -66,6 +66,8 @@ class Recogniser:
         without them a card that is not in the deck may pass for no card.
         """
         outline = np.array(corners, np.float32)
+        if not np.abs(outline).max() < 2 * max(image.shape):  # also if a corner is not a number
+            return None
         left, top, width, height = cv2.boundingRect(outline)
         box = _within(image, (left, top, width, height))
         if not min(box[2:]) or not cv2.isContourConvex(outline):

@@ -109,7 +109,7 @@ class Scan:
     def _find_strays(self) -> bool:
         before = len(self._groups)
         sides = [side_of(each.pose) for each in self._matches]
-        smallest, largest = min(sides), max(sides)
+        smallest, largest = np.clip([min(sides), max(sides)], SMALLEST_CARD / SIZE_RANGE, max(self._box[2:]))
         count = int(np.log(largest / smallest) / np.log(SIZE_RANGE)) + 1
         middles = np.geomspace(smallest, largest, 2 * count + 1)[1::2]
         for seed in _best_first([seed for side in middles for seed in self._seeds(side, WIDE)]):

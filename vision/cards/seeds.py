@@ -93,7 +93,12 @@ class Seeder:
         self._archetypes = _spread_out(self._discs)
 
     def seeds(self, halvings: Halvings, side: float, known: Sequence[Pose], effort: Effort) -> list[Seed]:
-        """The best places for a card within about 15% of `side` pixels, away from the known cards."""
+        """The best places for a card within about 15% of `side` pixels, away from the known cards.
+
+        The picture is only ever shrunk, so the cost is bounded by its size whatever `side` is.
+        """
+        if not side >= MIDDLE:
+            return []
         width, height = round(halvings.width * PER_SIDE / side), round(halvings.height * PER_SIDE / side)
         if min(width, height) < DISC:
             return []
