@@ -4,8 +4,8 @@ import cv2
 import pytest
 
 from companion.bench import dice as bench
-from companion.bench.dice_weights import MeasuredPhoto, fit
 from companion.cli import main
+from companion.devtools.dice_weights import MeasuredPhoto, fit
 from companion.simulator.dice import LyingDie, with_dice
 from tests.dice.tables import table
 from vision.dice.reading import choose_dice, find_candidates, score, throw_of

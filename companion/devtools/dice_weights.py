@@ -8,12 +8,10 @@ import click
 import numpy as np
 
 from companion.bench import dice
-from vision.dice.arrays import Array
+from companion.devtools.fitting import Choice, fit_choices
 from vision.dice.faces import WEIGHTS, FaceCandidates
 from vision.dice.pips import Pips
 from vision.dice.reading import best_in_each_place, choose_dice, find_candidates, overlaps, score, throw_of
-
-_SHRINK = 0.02  # pulls the weights towards 0, so that they stay finite where every photo is easy
 
 
 class MeasuredPhoto(NamedTuple):
@@ -23,28 +21,12 @@ class MeasuredPhoto(NamedTuple):
 
 
 def fit(photos: Sequence[MeasuredPhoto]) -> dict[str, float]:
-    """The weights under which the right readings are likeliest: logistic regression, by Newton's method."""
-    places = [place for photo in photos for place in _places(photo)]
-    evidence, right = (np.concatenate(column) for column in zip(*places, strict=True))
-    sizes = [len(each) for each, _ in places]
-    starts = np.cumsum(sizes) - sizes
-    shrink = np.diag(_SHRINK * evidence.var(0) + 1e-6)
-
-    def shares(odds: Array) -> Array:
-        result: Array = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
-        return result
-
-    weights = np.zeros(len(WEIGHTS))
-    for _ in range(100):
-        odds = np.exp(evidence @ weights)
-        expected = evidence * shares(odds)[:, None]
-        means = np.add.reduceat(expected, starts)
-        slope = shares(odds * right) @ evidence - expected.sum(0) - shrink @ weights
-        weights += 0.3 * np.linalg.solve(expected.T @ evidence - means.T @ means + shrink, slope)
+    """The weights under which the right readings are likeliest."""
+    weights = fit_choices([place for photo in photos for place in _places(photo)])
     return dict(zip(WEIGHTS, weights.round(1).tolist(), strict=True))
 
 
-def _places(photo: MeasuredPhoto) -> Iterator[tuple[Array, Array]]:
+def _places(photo: MeasuredPhoto) -> Iterator[Choice]:
     """For each place: the evidence for its readings, the last being "no die", and which of them are right."""
     found, nothing = photo.found, np.zeros(len(WEIGHTS))
     # Labels give faces but not places. Today's best places are taken, if they show the labelled faces.
