@@ -9,6 +9,8 @@ import click
 import cv2
 
 from companion.bench import dice, drawing, film, hands, lesson, play, stills, stills_folders
+from companion.cli.options import find_deck_folder
+from companion.decks.deck import BUILT_IN_FOLDER
 from companion.decks.references import load_references
 from companion.errors import BadInputError
 
@@ -21,8 +23,8 @@ Kind = tuple[Callable[[Path], bool], Callable[[Path], Iterator[str]]]
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option(
     "--deck",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
+    callback=lambda context, option, wanted: wanted and (find_deck_folder(wanted) or BUILT_IN_FOLDER),
+    metavar="DECK",
     help="The deck for simulated stills and bare tables. By default, stills use made-up decks.",
 )
 @click.option(

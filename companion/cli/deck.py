@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from companion.cli.deck_learn import learn
-from companion.cli.options import deck_option, echo_json, json_option
+from companion.cli.options import deck_option, echo_json, find_deck_folder, json_option
 from companion.decks.archive import MAX_ZIP_BYTES
 from companion.decks.checking import check_deck
 from companion.decks.deck import load_deck
 from companion.decks.library import Library
 from companion.decks.manifest import DeckError
 from companion.home import find_home
-from companion.keys import BUILT_IN, find_key
+from companion.keys import BUILT_IN
 from companion.size_limits import read_limited
 from companion.store.settings import change_settings, load_settings
 from companion.workshop.printing import DEFAULT_SIZE_MM, PAPERS, print_deck, print_table_card
@@ -57,13 +57,13 @@ def print_cards(
 
 
 @command.command()
-@click.argument("folder", required=False, type=click.Path(path_type=Path), metavar="[DIR]")
-@deck_option
+@click.argument("wanted", required=False, metavar="[DECK]")
+@click.option("--deck", "option", metavar="DECK", help="The same as the argument.")
 @json_option
-def check(folder: Path | None, deck_folder: Path | None, as_json: bool) -> None:
-    """Explain what is wrong with a deck folder, and name cards that look too alike."""
+def check(wanted: str | None, option: str | None, as_json: bool) -> None:
+    """Explain what is wrong with a deck or deck folder, and name cards that look too alike."""
     try:
-        deck = load_deck(folder or deck_folder)
+        deck = load_deck(find_deck_folder(wanted or option))
         warnings = check_deck(deck)
     except DeckError as error:
         if as_json:
@@ -156,4 +156,4 @@ def import_deck(source: Path) -> None:
 
 def _find(deck: str) -> tuple[Library, str]:
     library = Library(find_home())
-    return library, find_key(deck, {summary.key: summary.name for summary in library.list()}, "deck")
+    return library, library.find(deck)

@@ -17,7 +17,7 @@ from companion.decks.manifest import MAX_MORE_IMAGES, Entry, format_manifest, pa
 from companion.decks.references import references_of, storable_file, storable_picture
 from companion.errors import BadInputError
 from companion.home import sync_folder, write_durably
-from companion.keys import BUILT_IN, free_name, is_key, name_after, new_key, tidy_name
+from companion.keys import BUILT_IN, find_key, free_name, is_key, name_after, new_key, tidy_name
 from companion.rules.nobs.cards import Card
 from vision.sightings import Reference
 
@@ -40,9 +40,17 @@ class Library:
     def __init__(self, home: Path) -> None:
         self._folder = home / "decks"
 
+    def find(self, wanted: str, what: str = "deck") -> str:
+        """The key of the deck that has this name or key. `what` is what the error says was not found."""
+        return find_key(wanted, {summary.key: summary.name for summary in self.list()}, what)
+
+    def folder_of(self, key: str) -> Path | None:
+        """Where a deck is stored, or None for the built-in one."""
+        return None if key == BUILT_IN else self._existing(key)
+
     def get(self, key: str) -> Deck:
         """The deck, with any remembered pictures after each card's own."""
-        deck = load_deck(None if key == BUILT_IN else self._existing(key))
+        deck = load_deck(self.folder_of(key))
         learnt = self.learnt(key)
         pictures = {card: (*own, *learnt.paths(card, _REMEMBERED)) for card, own in deck.pictures.items()}
         return replace(deck, pictures=pictures)
@@ -157,7 +165,7 @@ class Library:
 
     def _summary(self, key: str) -> DeckSummary:
         try:
-            deck = load_deck(None if key == BUILT_IN else self._folder / key)
+            deck = load_deck(self.folder_of(key))
         except (BadInputError, OSError) as error:
             return DeckSummary(key, key, 0, str(error))
         return DeckSummary(key, deck.name, deck.size)

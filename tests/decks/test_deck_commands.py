@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 
 import pytest
 from PIL import Image, ImageEnhance
@@ -39,6 +40,26 @@ def test_a_deck_is_imported_chosen_renamed_exported_and_deleted(run, tmp_path, h
     assert "Added Attic, 3 cards" in run("import", tmp_path / "attic.zip").out
     assert "Attic, 3 cards" in run("list").out
     assert "forgotten: 0" in run("forget", "Attic").out
+
+
+def test_commands_take_a_folder_a_name_or_a_key_and_default_to_the_chosen_deck(run, tmp_path, home):
+    def printed(*deck):
+        return run("print", "--out", tmp_path / "deck.pdf", *deck).out.split()[1]
+
+    def checked(*deck):
+        return json.loads(run("check", "--json", *deck).out)["name"]
+
+    folder = write_deck(tmp_path / "source")
+    key = run("import", folder).out.split()[-1]
+    assert [printed("--deck", each) for each in (folder, "CAFÉ", key)] == ["3"] * 3
+    assert printed() == "74"
+    run("choose", key)
+    assert (printed(), checked(), checked("café")) == ("3", "Café", "Café")
+    assert printed("--deck", "builtin") == "74"
+    assert "Cafe: no such folder or deck; there is Nobs, Café" in run("check", "Cafe", status=2).err
+    shutil.rmtree(home / "decks" / key)
+    assert f"{key}: no such deck; give --deck" in run("check", status=2).err
+    assert checked(folder) == "Café"
 
 
 def test_mistakes_get_one_line(run, tmp_path):
