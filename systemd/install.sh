@@ -12,7 +12,8 @@ PYTHON=/usr/bin/python3
 # Everything compiled comes from apt, so that it matches the numpy that picamera2 was built for.
 PACKAGES="python3-venv python3-setuptools python3-wheel python3-numpy python3-opencv python3-pil
     python3-charset-normalizer python3-click python3-flask python3-platformdirs python3-reportlab
-    python3-segno python3-tomli-w python3-waitress avahi-daemon ca-certificates dbus polkitd systemd"
+    python3-segno python3-tomli-w python3-tomlkit python3-waitress
+    avahi-daemon ca-certificates dbus polkitd systemd"
 # Without it numpy falls back on the reference BLAS, and reads cards several times slower.
 PACKAGES="$PACKAGES libopenblas0-pthread"
 # Only Raspberry Pi's own archive has all of these.

@@ -37,8 +37,6 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status: 2, with one line on standard error, for bad input."""
     # Our matrices are small: BLAS threads only fight the camera and the page for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Or Windows takes about four seconds over each of a webcam's settings. OpenCV reads this as it loads.
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         status = _companion.main(arguments or ["--help"], prog_name="companion", standalone_mode=False)
