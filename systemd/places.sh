@@ -21,6 +21,12 @@ need_root() {
     [ "$(id -u)" = 0 ] || fail "run it with sudo"
 }
 
+# The file is systemd's, and must not be run as a script: a password in it may hold a $ or a backtick.
+port_in() {
+    port=$(sed -n 's/^[[:blank:]]*COMPANION_PORT[[:blank:]]*=[^0-9]*\([0-9]*\).*/\1/p' "$1" 2>/dev/null | tail -n 1)
+    echo "${port:-80}"
+}
+
 # False while an image is being prepared in a chroot.
 systemd_is_running() {
     [ -d /run/systemd/system ]

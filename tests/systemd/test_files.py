@@ -59,6 +59,17 @@ def test_the_scripts_pass_shellcheck():
     assert result.returncode == 0, result.stdout
 
 
+@pytest.mark.parametrize(
+    ("line", "port"),
+    [("#COMPANION_PORT=81", "80"), ('COMPANION_PORT=81\n COMPANION_PORT = "8080"\r', "8080")],
+)
+def test_the_port_is_read_from_a_defaults_file_with_a_dollar_in_a_password(tmp_path, line, port):
+    (tmp_path / "defaults").write_text(f'COMPANION_OPTIONS="--camera rtsp://ann:pa$word`@phone/"\n{line}\n')
+    result = run("sh", "-euc", '. systemd/places.sh; port_in "$0"', tmp_path / "defaults")
+    assert (result.stdout, result.stderr) == (f"{port}\n", "")
+    assert '. "$DEFAULTS"' not in (SYSTEMD / "companion").read_text()
+
+
 def test_picamera2_1211_pip_may_bring_neither_numpy_nor_opencv():
     wanted = run(sys.executable, SYSTEMD / "requirements.py", PROJECT / "pyproject.toml").stdout.split()
     assert [name for name in wanted if re.match("numpy|opencv", name)] == [f"numpy=={version('numpy')}"]
