@@ -67,3 +67,12 @@ def find_key(wanted: str, names: Mapping[str, str], what: str) -> str:
     if not matches:
         raise BadInputError(f"{wanted}: no such {what}; there is {', '.join(names.values())}")
     return matches[0]
+
+
+def numbered(players: int) -> list[str]:
+    """Stand-in names, for a game begun with no way to type any."""
+    return [f"Player {number}" for number in range(1, players + 1)]
+
+
+def is_numbered(name: str) -> bool:
+    return re.fullmatch(r"Player \d+", name) is not None

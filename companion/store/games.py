@@ -222,8 +222,9 @@ def write_record(database: sqlite3.Connection, record: GameRecord) -> int:
     )
     winners = result.winners and json.dumps(result.winners)
     database.execute("UPDATE games SET moves = ?, winners = ? WHERE id = ?", (result.moves, winners, game_id))
+    database.execute("DELETE FROM results WHERE game_id = ?", (game_id,))
     database.executemany(
-        "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
             (game_id, seat, game, player.name, player.won, player.score, player.fouls, player.longest_nob)
             for seat, player in enumerate(result.players)

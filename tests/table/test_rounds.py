@@ -190,6 +190,7 @@ def test_a_late_guess_that_changes_the_next_drawers_deck_takes_their_roll_back(g
     game.send("roll")
     game.send("guessed_late", name="Bo")
     assert (scores(game), game.game["level"], game.game["face"]) == ([2, 2, 0], "hard", None)
+    assert "That changes Bo's round, so the word is withdrawn. Roll again." in str(game.view["notices"])
 
 
 def run_out(rig):
@@ -301,3 +302,78 @@ def test_a_name_that_cannot_be_seen_is_refused(rig, name):
 def test_a_mistyped_number_is_refused_in_plain_words(rig):
     with pytest.raises(RefusedError, match=r"^Give a whole number of seconds, from 0 to 3600\.$"):
         rig.send("timer_reset", seconds=1.5)
+
+
+def play_together(rig, points):
+    """The rest of a team's game, in which the first rounds are guessed. Gives the deck of each."""
+    levels = []
+    while not rig.game["winners"]:
+        levels.append(rig.game["level"])
+        other = next(player["name"] for player in rig.game["players"] if player["name"] != rig.game["next"])
+        rig.send("guessed", name=other) if len(levels) <= points else rig.send("give_up")
+    return levels
+
+
+def test_two_play_together_for_twelve_rounds_and_their_best_is_kept(rig):
+    with pytest.raises(RefusedError, match="3 to 10 players"):
+        rig.send("new_game", game="nobjects", players=["Ann", "Bo"])
+    rig.send("new_game", game="nobjects", players=["Ann", "Bo"], options={"together": True})
+    assert play_together(rig, 10) == ["easy"] * 4 + ["hard"] * 6 + ["challenging"] * 2
+    rig.restart()
+    assert (scores(rig), rig.game["prompt"]) == ([10, 10], "Together you got 10 of 12. A new best!")
+    rig.send("set_score", name="Bo", score=9)
+    rig.send("rematch")
+    play_together(rig, 9)
+    assert rig.game["prompt"] == "Together you got 9 of 12. Your best is 9."
+    assert [(row["games"], row["wins"]) for row in rig.history.standings(OWNER)["players"]] == [(2, 1)] * 2
+    rig.send("new_game", game="nobjects", players=["Ann", "Cy"], options={"together": True})
+    assert rig.game["team"] == {"rounds": 12, "best": 0}
+
+
+def test_a_child_is_held_at_the_easy_deck_also_in_a_rematch(game):
+    game.send("set_score", name="Ann", score=5)
+    assert game.game["level"] == "challenging"
+    game.send("keep_easy", name="Ann")
+    assert game.game["level"] == "easy"
+    game.send("rematch")
+    assert [player["name"] for player in game.game["players"] if player["easy"]] == ["Ann"]
+    game.send("keep_easy", name="Ann", easy=False)
+    game.send("rematch")
+    assert not any(player["easy"] for player in game.game["players"])
+    with pytest.raises(RefusedError, match="list of players"):
+        game.send("new_game", game="nobjects", players=list("ABC"), options={"easy": ["Ann"]})
+
+
+def test_the_drawer_swaps_their_word_once_a_round_and_neither_word_gets_out(game):
+    game.send("set_die", face=2)
+    first = game.send("reveal", ANN)["concept"]
+    with pytest.raises(RefusedError, match="drawer's phone"):
+        game.send("another_word", BO)
+    game.send("another_word", ANN)
+    second = game.send("reveal", ANN)["concept"]
+    assert (second != first, game.game["face"], game.game["may_swap"]) == (True, 2, False)
+    assert [word for word in (first, second) if word in everything_told(game, BO)] == []
+    game.send("set_die", face=3)
+    game.restart()
+    with pytest.raises(RefusedError, match="once a round"):
+        game.send("another_word", ANN)
+    game.send("give_up")
+    game.send("roll")
+    game.send("another_word", BO)
+
+
+def test_a_corrected_score_keeps_the_round_in_play_and_can_make_or_unmake_a_win(game):
+    game.send("roll")
+    concept = game.send("reveal", ANN)["concept"]
+    game.send("set_score", name="Cy", score=5)
+    assert (scores(game), game.send("reveal", ANN)["concept"]) == ([0, 0, 5], concept)
+    game.send("guessed", name="Cy")
+    game.send("set_score", name="Cy", score=5)
+    assert (game.game["winners"], game.history.page(OWNER)["games"][0]["finished"]) == (None, False)
+    for wrong in ({"name": "Cy", "score": 7}, {"name": "Di", "score": 1}, {"name": "Cy"}):
+        with pytest.raises(RefusedError):
+            game.send("set_score", **wrong)
+    game.send("set_score", name="Bo", score=6)
+    assert game.view["notices"][-1]["text"] == "Bo wins!"
+    game.send("undo")
+    assert game.history.replay(OWNER, 1)["steps"][-1]["text"] == "Cy's score was corrected to 5"

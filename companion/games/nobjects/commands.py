@@ -1,7 +1,7 @@
 """Everything that players can tap in a game of Nobjects."""
 
 from companion.games.nobjects.host import NobjectsHost
-from companion.rules.log import read_number
+from companion.rules.log import read_flag, read_number
 from companion.table import activity
 from companion.table.activity import FACES
 from companion.table.commands import Actor, Answer, Arguments, CommandList, RefusedError
@@ -39,14 +39,20 @@ def timer_start(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
 @command(changes_nothing=True)
 def reveal(host: NobjectsHost, actor: Actor, arguments: Arguments) -> Answer:
     game = host.game
-    if not (game.shared_phone or (game.next and host.room.seats.held_by(actor) == game.next)):
-        raise RefusedError("forbidden", "Only the drawer's phone is told the concept.")
-    if not game.concept:
-        raise RefusedError("not-now", "Roll the die first." if game.piles else "The concept is on your card.")
+    _require_drawers_word(host, actor)
     if game.shared_phone and host.peeker not in (None, actor.device):
         host.announce(f"A different phone has looked at {game.next}'s word.", "warn")
     host.peeker = actor.device
     return {"concept": game.concept}
+
+
+@command()
+def another_word(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
+    _require_drawers_word(host, actor)
+    if "swapped" in host.roll_line:
+        raise RefusedError("not-now", "A word can be swapped only once a round.")
+    host.log_roll(host.roll_line["roll"], host.die.source, swap=True)
+    host.announce(f"{host.game.next} has a new word.")
 
 
 @command()
@@ -64,23 +70,38 @@ def give_up(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
 @command()
 def guessed_late(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
     """A guess that was made just in time, entered after the buzzer."""
-    if not (host.game.last_round and host.game.last_round.timed_out):
+    if not host.may_guess_late:
         raise RefusedError("not-now", "The last round did not run out of time.")
-    lines = host.match.lines
-    at = len(lines) - (2 if host.game.face else 1)
-    line = {"guessed_by": arguments.get("name")}
-    after = host.after(host.match.states[at], line)
-    # The next roll stands, unless the point has changed the deck that it picks from.
-    rolled, _ = after.follow(lines[-1]) if host.game.face else (after, ())
-    later = (
-        lines[at + 1 :]
-        if rolled.face and (rolled.level, rolled.concept) == (host.game.level, host.game.concept)
-        else []
-    )
-    host.match.rewrite("a late guess", [*lines[:at], line, *later])
-    if not later:
+    host.amend("a late guess", {"guessed_by": arguments.get("name")}, replacing=1)
+    if not host.game.face:
         host.timer.reset()
-    host.tell_round(after.last_round)
+    host.tell_round(host.game.last_round)
+
+
+@command()
+def set_score(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
+    name, winners = arguments.get("name"), host.game.winners
+    host.amend("a corrected score", {"score": arguments.get("score"), "of": name})
+    host.room.announcements.outdate("win")
+    whose = "The team" if host.game.together else name
+    host.announce(f"{whose}'s score is corrected to {host.scores[str(name)]}.", topic="score")
+    if host.game.winners not in (None, winners):
+        host.tell_win()
+
+
+@command()
+def keep_easy(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
+    """Hold a player at the easy deck, or with `easy` false, let them go."""
+    name = arguments.get("name")
+    host.amend(f"{name}'s deck", {"easy": read_flag(arguments, "easy", default=True), "of": name})
+
+
+def _require_drawers_word(host: NobjectsHost, actor: Actor) -> None:
+    game = host.game
+    if not (game.shared_phone or (game.next and host.room.seats.held_by(actor) == game.next)):
+        raise RefusedError("forbidden", "Only the drawer's phone is told the concept.")
+    if not game.concept:
+        raise RefusedError("not-now", "Roll the die first." if game.piles else "The concept is on your card.")
 
 
 def _require_playing(host: NobjectsHost) -> None:

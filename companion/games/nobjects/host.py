@@ -6,8 +6,9 @@ from typing import Any
 
 from companion.games.nobjects.dealing import deal, stored_cards
 from companion.games.nobjects.gallery import DRAWING, Gallery
+from companion.keys import name_key
 from companion.rules.log import Line
-from companion.rules.nobjects.game import Nobjects, Round
+from companion.rules.nobjects.game import ROUNDS_TOGETHER, Nobjects, Round
 from companion.store.records import GameRecord, PlayerResult, Result
 from companion.table.activity import DieShown
 from companion.table.commands import Answer, RefusedError
@@ -17,6 +18,8 @@ from companion.table.wording import victory
 from hardware.signals import Cue
 from vision.observer import Watchlist
 from vision.sightings import CameraMoved, Hands, Observation
+
+BEST_TOGETHER = "best together"  # the room's note of each team's best score
 
 
 def round_text(ended: Round) -> str:
@@ -31,6 +34,8 @@ class NobjectsHost(Host[Nobjects]):
         super().__init__(kind, room, record)
         self.timer.reset(self.game.seconds)
         self.peeker: str | None = None  # the device that last read a concept
+        self._team = ", ".join(sorted(map(name_key, self.game.players)))
+        self._best_before: int = room.notes.get(BEST_TOGETHER, {}).get(self._team, 0)
         self._turn_told: Hashable = None
         self._gallery = Gallery(room, record, self.match)
         self._show_logged_face()
@@ -53,26 +58,46 @@ class NobjectsHost(Host[Nobjects]):
         super().observe(observation)
 
     def note(self) -> dict[str, Any]:
-        return {**super().note(), "peeker": self.peeker}
+        return {**super().note(), "peeker": self.peeker, "best": self._best_before}
 
     def restore(self, note: dict[str, Any]) -> None:
         super().restore(note)
-        self.peeker = note.get("peeker")
+        self.peeker, self._best_before = note.get("peeker"), note.get("best", 0)
 
     def rematch_options(self) -> dict[str, Any]:
-        return {**super().rematch_options(), "seconds": self.timer.seconds}
+        easy = [name for name in self.game.players if name in self.game.easy]
+        return {**super().rematch_options(), "seconds": self.timer.seconds, "easy": easy}
 
     def result(self) -> Result:
+        """A team has won only if it has beaten its best."""
         game = self.game
-        scores = zip(game.players, game.scores, strict=True)
-        players = tuple(PlayerResult(name, name in (game.winners or ()), score) for name, score in scores)
+        won = () if game.together and game.scores[0] <= self._best_before else game.winners or ()
+        players = tuple(PlayerResult(name, name in won, score) for name, score in self.scores.items())
         return Result(game.rounds_played, game.winners, players)
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return dict(zip(self.game.players, self.game.scores, strict=True))
+
+    @property
+    def roll_line(self) -> Line:
+        """The roll of the round in play, which is always the log's last line, or {} before it."""
+        return self.match.lines[-1] if self.game.face else {}
+
+    @property
+    def lines_before_roll(self) -> list[Line]:
+        return self.match.lines[:-1] if self.game.face else self.match.lines
+
+    @property
+    def may_guess_late(self) -> bool:
+        return any(line.get("timed_out") for line in self.lines_before_roll[-1:])
 
     def describe(self) -> Answer:
         game, ended = self.game, self.game.last_round
         return {
             "players": [
-                {"name": name, "score": score} for name, score in zip(game.players, game.scores, strict=True)
+                {"name": name, "score": score, "easy": name in game.easy}
+                for name, score in self.scores.items()
             ],
             "next": game.next,
             "winners": game.winners and list(game.winners),
@@ -83,12 +108,19 @@ class NobjectsHost(Host[Nobjects]):
             "boxed": game.piles is None,
             "round": game.rounds_played + (not game.winners),
             "last_round": ended and asdict(ended),
-            "may_guess_late": bool(ended and ended.timed_out),
+            "may_guess_late": self.may_guess_late,
+            "may_swap": bool(game.concept) and "swapped" not in self.roll_line,
+            "team": {"rounds": ROUNDS_TOGETHER, "best": self._best_before} if game.together else None,
             "drawings": self._gallery.listed,
         }
 
     def _prompt(self) -> str:
         game = self.game
+        if game.winners and game.together:
+            best = (
+                "A new best!" if game.scores[0] > self._best_before else f"Your best is {self._best_before}."
+            )
+            return f"Together you got {game.scores[0]} of {ROUNDS_TOGETHER}. {best}"
         if game.winners:
             return victory(game.winners)
         if game.face:
@@ -99,8 +131,11 @@ class NobjectsHost(Host[Nobjects]):
 
     def tick(self) -> None:
         self._gallery.update()
-        game = self.game
-        if (turn := (game.rounds_played, game.level, game.face)) == self._turn_told:
+        game, notes = self.game, self.room.notes
+        if game.together:
+            best = max(self._best_before, game.scores[0] if game.winners else 0)
+            notes[BEST_TOGETHER] = {**notes.get(BEST_TOGETHER, {}), self._team: best}
+        if (turn := (game.rounds_played, game.next, game.level, game.face)) == self._turn_told:
             return
         self._turn_told = turn
         if game.face:
@@ -111,6 +146,7 @@ class NobjectsHost(Host[Nobjects]):
 
     def after_stepping(self, before: Nobjects) -> None:
         self.room.announcements.withdraw("concept")
+        self.room.announcements.outdate("win")
         if before.rounds_played != self.game.rounds_played:
             self.timer.reset()
         self._show_logged_face()
@@ -118,7 +154,7 @@ class NobjectsHost(Host[Nobjects]):
     def _show_logged_face(self) -> None:
         self.die = DieShown()
         if self.game.face:
-            self.show_roll((self.game.face,), self.match.lines[-1].get("by", "typed"))
+            self.show_roll((self.game.face,), self.roll_line.get("by", "typed"))
 
     def see_dice(self, faces: tuple[int, ...], sure: bool) -> None:
         if self.game.face or self.game.winners:
@@ -134,19 +170,20 @@ class NobjectsHost(Host[Nobjects]):
         elif not self.game.winners:
             self.end_round({"unguessed": True, "timed_out": True})
 
-    def log_roll(self, face: int, source: str) -> None:
-        game, line = self.game, {"roll": face, "by": source}
+    def log_roll(self, face: int, source: str, *, swap: bool = False) -> None:
+        """Log a roll, in place of any that the round has. With dealt cards, each deals a fresh concept."""
+        game, line = self.game, {**self.roll_line, "roll": face, "by": source}
+        if swap:
+            line["swapped"] = True
         if game.piles and game.level:
             # Undone rolls too: their concepts may have been read.
             seen = {old.get("dealt") for entry in self.match.entries for old in entry.get("lines", ())}
             seen |= {state.concept for state in self.match.states if state.face}
             line["dealt"] = deal(self.room, stored_cards(self.record.equipment), game.level, face, seen)
-        if self.room.camera_works:
-            # With the boxed cards, a misread die changes nothing of what is being drawn.
-            corrected = self.match.lines[-1] if game.face and not game.piles else {}
-            line[DRAWING] = corrected.get(DRAWING, len(self.match.entries))
-        lines = self.match.lines[:-1] if game.face else self.match.lines
-        self.match.rewrite(f"{game.next}'s roll", [*lines, line])
+        # With the boxed cards, a misread die changes nothing of what is being drawn.
+        if self.room.camera_works and (game.piles or DRAWING not in line):
+            line[DRAWING] = len(self.match.entries)
+        self.match.rewrite(f"{game.next}'s {'new word' if swap else 'roll'}", [*self.lines_before_roll, line])
         self._show_logged_face()
         if self.timer.state == "done":
             self.timer.reset()
@@ -156,6 +193,21 @@ class NobjectsHost(Host[Nobjects]):
         if reasons:
             raise RefusedError("foul", "The drawer cannot be the guesser.")
         return after
+
+    def amend(self, label: str, line: Line, *, replacing: int = 0) -> None:
+        """Put a line in before the round in play, in place of that many. The roll stands, unless the
+        drawer or their deck has changed."""
+        before, at = self.game, len(self.lines_before_roll) - replacing
+        after = self.after(self.match.states[at], line)
+        stands = before.face and (after.next, after.level) == (before.next, before.level)
+        self.match.rewrite(label, [*self.match.lines[:at], line, *([self.roll_line] if stands else [])])
+        if before.face and not stands:
+            self.timer.reset()
+            self._show_logged_face()
+            if after.next:
+                self.announce(
+                    f"That changes {before.next}'s round, so the word is withdrawn. Roll again.", "warn"
+                )
 
     def end_round(self, line: Line) -> None:
         after = self.after(self.game, line)
@@ -175,10 +227,14 @@ class NobjectsHost(Host[Nobjects]):
         if ended.concept and not self.game.face:
             self.say(f"It was: {ended.concept}.", essential=False, topic="concept")
         if ended.guesser:
-            scores = dict(zip(self.game.players, self.game.scores, strict=True))
-            both = " and ".join(f"{name} has {scores[name]}" for name in (ended.drawer, ended.guesser))
-            self.say(f"A point each: {both}.", topic="score")
-        if winners := self.game.winners:
-            self.announce(victory(winners), "party")
-        if ended.guesser:
-            self.room.cues.append(Cue.WIN if winners else Cue.POINT)
+            both = " and ".join(f"{name} has {self.scores[name]}" for name in (ended.drawer, ended.guesser))
+            team = f"That makes {self.game.scores[0]}."
+            self.say(team if self.game.together else f"A point each: {both}.", topic="score")
+        if self.game.winners:
+            self.tell_win()
+        elif ended.guesser:
+            self.room.cues.append(Cue.POINT)
+
+    def tell_win(self) -> None:
+        self.announce(self._prompt(), "party", topic="win")
+        self.room.cues.append(Cue.WIN)

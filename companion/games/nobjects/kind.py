@@ -41,6 +41,10 @@ class NobjectsKind(GameKind[Nobjects]):
     def narrate(self, before: Nobjects, line: Line, after: Nobjects) -> Answer:
         if "roll" in line:
             return {"text": f"{before.next or 'Somebody'} rolled {line['roll']}"}
+        if "score" in line:
+            return {"text": f"{line['of']}'s score was corrected to {line['score']}"}
+        if "easy" in line:
+            return {"text": f"{line['of']} {'keeps to' if line['easy'] else 'may leave'} the easy deck"}
         if after is before or not after.last_round:
             return {"text": f"{line.get('guessed_by', 'Nobody')} guessed"}
         return {"text": round_text(after.last_round), "round": after.rounds_played}
@@ -52,5 +56,5 @@ class NobjectsKind(GameKind[Nobjects]):
         """A round's concept is written out only once the round has ended."""
         if "roll" in line:
             return {key: value for key, value in line.items() if key not in ("dealt", DRAWING)}
-        ended = after.last_round
+        ended = after.last_round if line.keys() & {"guessed_by", "unguessed"} else None
         return {**line, "concept": ended.concept} if ended and ended.concept else line

@@ -11,9 +11,10 @@ from companion.rules.nobjects.piles import Piles
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 10
 WINNING_SCORE = 6
+FEWEST_TOGETHER, ROUNDS_TOGETHER = 2, 12
 DEFAULT_SECONDS, LONGEST_SECONDS = 60, 3600
 GUESSER_IS_DRAWER = "guesser-is-drawer"
-OPTIONS = ("boxed", "seconds", "shared-phone")
+OPTIONS = ("boxed", "seconds", "shared-phone", "together", "easy")
 _LEVEL_BY_SCORE = (Level.EASY, Level.EASY, Level.HARD, Level.HARD, Level.HARD, Level.CHALLENGING)
 
 
@@ -40,11 +41,16 @@ class Nobjects:
     face: int | None = None
     last_round: Round | None = None
     dealt: str | None = None  # the concept, if the roll's line names it. In older logs the piles decide.
+    together: bool = False  # one team: every point is everyone's, and all are winners after the last round
+    easy: frozenset[str] = frozenset()  # those who draw from the easy deck whatever their score
 
     @classmethod
     def from_header(cls, header: Line, shuffled: Sequence[ConceptCard] = ()) -> "Nobjects":
-        players = log.read_players(header, FEWEST_PLAYERS, MOST_PLAYERS)
         options = log.read_options(header, OPTIONS)
+        together, easy = log.read_flag(options, "together"), options.get("easy", [])
+        players = log.read_players(header, FEWEST_TOGETHER if together else FEWEST_PLAYERS, MOST_PLAYERS)
+        if not isinstance(easy, list) or any(name not in players for name in easy):
+            raise log.BadLineError(f'"easy" must be a list of players, not {easy!r}')
         dealing = shuffled and not log.read_flag(options, "boxed")
         return cls(
             players,
@@ -52,6 +58,8 @@ class Nobjects:
             Piles.of(shuffled) if dealing else None,
             log.read_number(options, "seconds", 0, LONGEST_SECONDS, default=DEFAULT_SECONDS),
             log.read_flag(options, "shared-phone"),
+            together=together,
+            easy=frozenset(easy),
         )
 
     @property
@@ -60,6 +68,8 @@ class Nobjects:
 
     @property
     def winners(self) -> tuple[str, ...] | None:
+        if self.together:
+            return self.players if self.rounds_played >= ROUNDS_TOGETHER else None
         pairs = zip(self.players, self.scores, strict=True)
         return tuple(name for name, score in pairs if score >= WINNING_SCORE) or None
 
@@ -69,7 +79,11 @@ class Nobjects:
 
     @property
     def level(self) -> Level | None:
-        return None if self.winners else _LEVEL_BY_SCORE[self.scores[self.drawer]]
+        if self.winners:
+            return None
+        # A team has twice as many points to win, so it climbs the decks half as fast.
+        score = self.scores[self.drawer] // (2 if self.together else 1)
+        return Level.EASY if self.next in self.easy else _LEVEL_BY_SCORE[score]
 
     @property
     def card(self) -> ConceptCard | None:
@@ -82,7 +96,9 @@ class Nobjects:
         return self.dealt or (self.card.concepts[self.face - 1] if self.face and self.card else None)
 
     def follow(self, line: Line) -> tuple["Nobjects", tuple[str, ...]]:
-        action = log.read_action(line, ("guessed_by", "unguessed", "roll"))
+        action = log.read_action(line, ("guessed_by", "unguessed", "roll", "score", "easy"))
+        if action in ("score", "easy"):
+            return self._correct(action, line)
         guesser = face = None
         if action == "roll":
             face = log.read_number(line, "roll", 1, CONCEPTS_PER_CARD)
@@ -99,12 +115,25 @@ class Nobjects:
             return replace(self, face=face, dealt=str(line.get("dealt", "")) or None), ()
         return self._end_round(guesser, timed_out), ()
 
+    def _correct(self, action: str, line: Line) -> tuple["Nobjects", tuple[str, ...]]:
+        """Set a player's score or deck. This is allowed after the end, since a wrong score may have won."""
+        player = log.read_player(line, "of", self.players)
+        if action == "easy":
+            name = {self.players[player]}
+            return replace(
+                self, easy=self.easy | name if log.read_flag(line, "easy") else self.easy - name
+            ), ()
+        score = log.read_number(line, "score", 0, self.rounds_played if self.together else WINNING_SCORE)
+        scores = (score if self.together or at == player else old for at, old in enumerate(self.scores))
+        return replace(self, scores=tuple(scores)), ()
+
     def _end_round(self, guesser: int | None, timed_out: bool) -> "Nobjects":
         piles = self.piles
         if piles and self.level:
             card, piles = piles.draw(self.level)
             piles = piles.to_bottom(card) if guesser is None else piles.scored(card)
-        scorers = () if guesser is None else (self.drawer, guesser)
+        team = range(len(self.players)) if self.together else (self.drawer, guesser)
+        scorers = () if guesser is None else team
         guessed_by = None if guesser is None else self.players[guesser]
         return replace(
             self,
