@@ -6,7 +6,7 @@ leave in doubt.
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,6 +42,10 @@ class LearntPictures:
         for old in [*earlier, path][:-most]:
             old.unlink(missing_ok=True)
         return path
+
+    def copy_to(self, folder: Path, card_ids: Iterable[str]) -> None:
+        for path in (path for card_id in card_ids for path in self.paths(card_id, "*")):
+            write_durably(folder / path.relative_to(self._folder), path.read_bytes())
 
     def references(self, own: Sequence[Reference]) -> list[Reference]:
         """The learnt pictures of these cards. A damaged one is dropped, as play will teach it again."""

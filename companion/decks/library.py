@@ -24,6 +24,7 @@ from vision.sightings import Reference
 MAX_DECKS = 100
 MAX_REMEMBERED = 4  # pictures of one card; a fifth replaces the oldest
 _REMEMBERED = "picture"  # their kind, among those learnt in play
+_LEARNT = "remembered"  # the folder of all that a deck learnt in play
 _FORGOTTEN = ".forgotten"
 _ABANDONED_SECONDS = 24 * 3600  # no import takes this long, so a draft this old was cut off
 
@@ -61,7 +62,7 @@ class Library:
         return own + self.learnt(key).references(own)
 
     def learnt(self, key: str) -> LearntPictures:
-        return LearntPictures(self._folder / key / "remembered")
+        return LearntPictures(self._folder / key / _LEARNT)
 
     def add_card(self, key: str, card: Card, picture: bytes) -> None:
         """Add a card that teaching missed."""
@@ -73,16 +74,21 @@ class Library:
         write_durably(path.with_name(image), picture)
         write_durably(path, text)
 
-    def add(self, folder: Path, name: str | None = None) -> str:
-        """Check a deck folder, picture by picture, and keep a copy. Returns its key."""
+    def add(self, folder: Path, learnt_from: str | None = None) -> str:
+        """Check a deck folder, picture by picture, and keep a copy. Returns its key.
+
+        A corrected deck also takes what the deck `learnt_from` has learnt in play.
+        """
         deck = load_deck(folder)
         names = [summary.name for summary in self.list()]
         if len(names) > MAX_DECKS:
             raise BadInputError(f"there are {MAX_DECKS} decks already; delete one first")
-        name = free_name(tidy_name(name or "") or deck.name, names)
+        name = free_name(deck.name, names)
         key = new_key(name)
         with self._draft() as draft:
             _copy(replace(deck, name=name), draft / key, storable_file)
+            if learnt_from:
+                self.learnt(learnt_from).copy_to(draft / key / _LEARNT, deck.pictures)
             (draft / key).rename(self._folder / key)
         sync_folder(self._folder)
         return key
@@ -126,7 +132,7 @@ class Library:
         """Drop every picture that was remembered or learnt in play. Returns how many."""
         count = sum(len(self.learnt(key).paths(card.id, "*")) for card in self.get(key).cards)
         if count:
-            self._discard(self._folder / key / "remembered")
+            self._discard(self._folder / key / _LEARNT)
             write_durably(self._folder / key / _FORGOTTEN, b"")
         return count
 

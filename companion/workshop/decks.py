@@ -13,7 +13,6 @@ from companion.table.commands import Answer, Arguments, RefusedError
 from companion.workshop import tasks
 from companion.workshop.jobs import Download, Jobs
 from companion.workshop.lessons import LessonEditor
-from companion.workshop.teaching.store import LessonStore
 from vision.sightings import Image
 
 MOST_UPLOAD_BYTES = 64 * 2**20  # a deck's zip, or a 108-megapixel JPEG
@@ -26,7 +25,7 @@ class Workshop:
         self._library = Library(home)
         self._jobs = Jobs()
         self._lock = threading.Lock()
-        self.lesson = LessonEditor(LessonStore(home / "lesson"), self._library, self._jobs, camera_image)
+        self.lesson = LessonEditor(home, self._jobs, camera_image)
 
     def close(self) -> None:
         self._jobs.close()

@@ -117,7 +117,7 @@ def _work(pipe: Connection) -> None:
     try:
         outcome = work(lambda share, step: pipe.send({"progress": share, "step": step}), *arguments)
     except (BadInputError, PictureError) as error:
-        pipe.send({"state": "failed", "error": str(error)})
+        pipe.send({"state": "failed", "error": str(error), "result": getattr(error, "details", {})})
     except OSError as error:
         pipe.send({"state": "failed", "error": f"The box could not read or store it: {error.strerror}."})
     else:

@@ -11,7 +11,7 @@ from companion.decks.library import Library
 from companion.decks.tally import tally_warnings
 from companion.errors import BadInputError
 from companion.keys import name_after
-from companion.rules.nobs.cards import RULEBOOK_TALLY
+from companion.rules.nobs.cards import RULEBOOK_TALLY, Action
 from companion.table.commands import Answer, Arguments, RefusedError
 from companion.workshop import tasks
 from companion.workshop.jobs import Jobs
@@ -27,15 +27,13 @@ Upload = tuple[bytes, str]  # a picture file and its name
 class LessonEditor:
     """While a job runs, the lesson on disk is the job's, and corrections are refused as busy."""
 
-    def __init__(
-        self, store: LessonStore, library: Library, jobs: Jobs, camera_image: Callable[[], Image | None]
-    ) -> None:
-        self._store = store
-        self._library = library
+    def __init__(self, home: Path, jobs: Jobs, camera_image: Callable[[], Image | None]) -> None:
+        self._home = home
+        self._store = LessonStore(home / "lesson")
         self._jobs = jobs
         self._camera_image = camera_image
         self._lock = threading.Lock()
-        store.tidy()
+        self._store.tidy()
 
     def view(self) -> Answer:
         job = self._jobs.running  # first: a job that ends meanwhile is then followed up, not missed
@@ -70,7 +68,7 @@ class LessonEditor:
             lesson = self._store.load()
         except BadInputError:  # the lesson's own screen explains
             return {"name": DEFAULT_NAME, "size": 0}
-        return {"name": lesson.name, "size": lesson.size} if lesson.batches else None
+        return {"name": lesson.name, "size": lesson.size} if lesson.batches or lesson.back else None
 
     def picture(self, name: str) -> Path:
         if not (path := self._store.picture(name)).is_file():
@@ -95,6 +93,12 @@ class LessonEditor:
     def drop_batch(self, number: int) -> Answer:
         return self._change(lambda lesson: lesson.without_batch(number))
 
+    def drop_repeat(self, number: int) -> Answer:
+        return self._change(lambda lesson: lesson.without_repeat(review.find_batch(lesson, number)))
+
+    def take_as_back(self, card_id: str) -> Answer:
+        return self._change(lambda lesson: review.take_as_back(lesson, card_id))
+
     def remove_false(self, number: int, tap: Arguments) -> Answer:
         spot = review.read_spot(tap)
         return self._change(lambda lesson: lesson.without_cutouts(review.cutouts_at(lesson, number, spot)))
@@ -116,16 +120,20 @@ class LessonEditor:
     def retake(self, card_id: str, upload: Upload | None) -> Answer:
         return self._start("Retaking a card", tasks.retake, card_id, self._photo(upload))
 
+    def learn_action(self, name: str, upload: Upload | None) -> Answer:
+        action = review.read_word(Action, name)
+        return self._start("Learning an action", tasks.learn_action, action, self._photo(upload))
+
     def learn_back(self, upload: Upload | None) -> Answer:
         return self._start("Learning the back", tasks.learn_back, self._photo(upload))
 
     def reopen(self, key: str) -> Answer:
         if self.summary():
             raise RefusedError("not-now", "Finish or discard the lesson that you have begun first.")
-        return self._start("Opening a deck", tasks.reopen, self._library, key)
+        return self._start("Opening a deck", tasks.reopen, Library(self._home), key)
 
-    def finish(self) -> Answer:
-        return self._start("Saving the deck", tasks.finish, self._library)
+    def finish(self, choose: bool) -> Answer:
+        return self._start("Saving the deck", tasks.finish, self._home, choose)
 
     def _photo(self, upload: Upload | None) -> Photo:
         if upload:

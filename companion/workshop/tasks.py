@@ -3,8 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
+from companion.decks.deck import load_deck
 from companion.decks.library import Library
+from companion.errors import BadInputError
+from companion.rules.nobs.cards import Action
+from companion.store.settings import change_settings
 from companion.table.commands import Answer
 from companion.workshop.jobs import Download
 from companion.workshop.teaching.learning import LONGEST_PHOTO, PhotoLearner, Progress
@@ -49,27 +54,40 @@ def retake(progress: Progress, store: LessonStore, card_id: str, photo: Photo) -
     return {"warning": PhotoLearner(store, progress).retake(card_id, photo.pixels(), photo.name)}
 
 
+def learn_action(progress: Progress, store: LessonStore, action: Action, photo: Photo) -> Answer:
+    cards, warning = PhotoLearner(store, progress).learn_action(action, photo.pixels(), photo.name)
+    return {"cards": cards, "warning": warning}
+
+
 def learn_back(progress: Progress, store: LessonStore, photo: Photo) -> Answer:
     return {"warning": PhotoLearner(store, progress).learn_back(photo.pixels(), photo.name)}
 
 
 def reopen(progress: Progress, store: LessonStore, library: Library, key: str) -> Answer:
-    PhotoLearner(store, progress).reopen(library.get(key))
+    PhotoLearner(store, progress).reopen(load_deck(library.folder_of(key)), key)
     return {}
 
 
-def finish(progress: Progress, store: LessonStore, library: Library) -> Answer:
+def finish(progress: Progress, store: LessonStore, home: Path, choose: bool) -> Answer:
+    """Save the deck. It is chosen here, since the phone that asked may be out of reach by now."""
     progress(0.1, "Writing the deck")
     store.write_deck(store.draft_deck)
     progress(0.4, "Checking every picture")
-    key = library.add(store.draft_deck)
+    lesson, library, warning = store.load(), Library(home), None
+    key = library.add(store.draft_deck, learnt_from=lesson.source)
     store.discard()
-    return {"key": key}
+    try:
+        if choose:
+            change_settings(home, deck=key)
+    except (BadInputError, OSError) as error:
+        warning = f"New games do not use it yet: {error}"
+    return {"key": key, "name": library.get(key).name, "size": lesson.size, "warning": warning}
 
 
 def import_deck(progress: Progress, library: Library, content: bytes, name: str) -> Answer:
     progress(0.2, "Checking every picture")
-    return {"key": library.import_zip(content, name)}
+    key = library.import_zip(content, name)
+    return {"key": key, "name": library.get(key).name}
 
 
 def export_deck(progress: Progress, library: Library, key: str) -> Download:

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from companion.workshop.teaching.learning import PhotoLearner
+from companion.workshop.teaching.lesson import Lesson
 from companion.workshop.teaching.store import LessonStore
 from hardware.frames import Frame
-from tests.browser.chromium import SMALL, catch_up, press, shows, tap, violations
+from tests.browser.chromium import SMALL, catch_up, press, shows, tap, violations, visit
 from tests.teaching.photos import OTHERS, SIZE, families, jpeg, laid_out, true_families
 from tests.waiting import wait_for
 from tests.web.party import HOST
@@ -28,6 +29,12 @@ class StillCamera:
         pass
 
 
+def give_photo(page, button, photo):
+    with page.expect_file_chooser() as chooser:
+        tap(page, button)
+    chooser.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photo)})
+
+
 @pytest.mark.parametrize("camera", [StillCamera])
 def test_a_deck_is_taught_corrected_and_played_with(room, party, monkeypatch):
     page = room.device("owner", "#/decks")
@@ -37,9 +44,7 @@ def test_a_deck_is_taught_corrected_and_played_with(room, party, monkeypatch):
     tap(page, "Teach the deck you own", "link", exact=False)
     wait_for(lambda: party.view["mode"] == "teaching")
 
-    with page.expect_file_chooser() as chooser:
-        tap(page, "Add photos or scans")
-    chooser.value.set_files({"name": "first.jpg", "mimeType": "image/jpeg", "buffer": jpeg(laid_out().photo)})
+    give_photo(page, "Add photos or scans", laid_out().photo)
     page.get_by_text("Batch 1: 8 cards").wait_for()
     tap(page, "Learn these cards")
     page.get_by_text("Batch 2: 4 cards").wait_for()
@@ -47,6 +52,15 @@ def test_a_deck_is_taught_corrected_and_played_with(room, party, monkeypatch):
     assert violations(page) == []
 
     tap(page, "Review the cards")
+    shows(page, "only the Skips", "dialog")
+    tap(page, "Go on to the next")
+    shows(page, "only the Reverses", "dialog")
+    give_photo(page, "Take or choose a photo", laid_out(("s32",)).photo)
+    shows(page, "only the Magic 8-Ball", "dialog")
+    give_photo(page, "Take or choose a photo", laid_out(("s32",)).photo)
+    shows(page, "clear it away", "dialog")
+    assert violations(page) == []
+    tap(page, "Close")
     press(page.locator('[data-card="c05"] .edge.left'))
     press(page.get_by_role("group", name="The left edge is").get_by_role("button", name="Wild"))
     page.get_by_role("button", name="Left edge: wild").wait_for()
@@ -74,11 +88,8 @@ def test_a_deck_is_taught_corrected_and_played_with(room, party, monkeypatch):
     wait_for(lambda: party.view["mode"] == "game")
     cards = party.table.game_cards(HOST)
     assert len(cards) == 12
-    assert (cards["c05"]["edges"][3], cards["c05"]["action"], cards["c06"]["action"]) == (
-        "wild",
-        "skip",
-        "skip",
-    )
+    assert cards["c05"]["edges"][3] == "wild"
+    assert [cards[each]["action"] for each in ("c05", "c06", "c10")] == ["skip", "skip", "reverse"]
 
 
 @pytest.fixture(scope="module")
@@ -159,4 +170,47 @@ def test_a_reload_names_the_photos_not_sent_and_finishes_a_save_that_was_tapped_
     assert page.get_by_text("busy").count() == 0
     page.reload()
     shows(page, "My deck is ready")
-    assert party.view["settings"]["deck"].startswith("my-deck")
+    wait_for(lambda: party.view["settings"]["deck"].startswith("my-deck"))
+
+
+def test_a_save_whose_answer_is_lost_is_followed_up_and_a_taken_name_is_explained(room, party, store):
+    page = open_step(room, "save")
+    page.get_by_label("Deck name").fill("Nobs")
+    page.evaluate("""() => {
+        const send = window.fetch;
+        window.fetch = async (path, options) => {
+            const answer = await send(path, options);
+            if (path.includes("finish")) window.cut = true;
+            if (window.cut) throw new TypeError("Failed to fetch");
+            return answer;
+        };
+    }""")
+    tap(page, "Save and use this deck")
+    wait_for(lambda: party.view["settings"]["deck"].startswith("nobs-2"))
+    page.evaluate("window.cut = false")
+    shows(page, "Nobs (2) is ready")
+    shows(page, "Another deck is called Nobs")
+
+
+def test_the_list_of_decks_follows_a_save_a_deletion_and_the_hiding_of_nobs(room, party, store, home):
+    page = open_step(room, "save")
+    with page.expect_request("**/finish*"):
+        tap(page, "Save and use this deck")
+    visit(page, "#/decks")
+    page.locator(".deck.chosen", has_text="My deck").wait_for()
+    shows(page, "Teach the deck you own")
+    party.send("change_settings", hide_adult_games=True)
+    shows(page, "The adult game is hidden")
+
+
+def test_a_card_is_taken_for_the_back_when_asked_and_an_emptied_lesson_is_discarded(room, store):
+    page = open_step(room, "save")
+    tap(page, "Show it")
+    give_photo(page, "Take or choose a photo", laid_out(OTHERS[:1]).photo)
+    tap(page, "It's the back")
+    assert (store.load().size, bool(store.load().back)) == (3, True)
+    store.save(store.load().without(["c02", "c03", "c04"]))
+    page.reload()
+    tap(page, "Discard this lesson")
+    tap(page, "Discard")
+    assert store.load() == Lesson()

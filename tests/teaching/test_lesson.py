@@ -8,16 +8,31 @@ import numpy as np
 import pytest
 
 from companion.bench.lesson_photos import lay_out
-from companion.decks.deck import load_deck
+from companion.decks.deck import load_deck, save_deck
+from companion.decks.library import Library
 from companion.errors import BadInputError
 from companion.rules.nobs.cards import Action, Edge, Kind
 from companion.simulator.conditions import CONDITIONS
 from companion.simulator.things import card_back
+from companion.workshop import tasks
 from companion.workshop.teaching import review
-from companion.workshop.teaching.learning import PhotoLearner
-from companion.workshop.teaching.lesson import Lesson
+from companion.workshop.teaching.copies import PictureIndex
+from companion.workshop.teaching.learning import PhotoLearner, TaughtAsFaceError
+from companion.workshop.teaching.lesson import Cutout, Design, Lesson, Proposal
 from companion.workshop.teaching.store import LessonStore
-from tests.teaching.photos import FEW, OTHERS, SIZE, deck, families, in_rows, laid_out, tile, true_families
+from tests.teaching.photos import (
+    FEW,
+    OTHERS,
+    SIZE,
+    deck,
+    families,
+    in_rows,
+    jpeg,
+    laid_out,
+    tile,
+    true_families,
+)
+from vision.pictures import read_picture
 
 ORANGE, GREY = (30, 130, 240), (150, 150, 150)
 
@@ -71,6 +86,64 @@ def test_a_batch_shown_twice_is_named_and_dropping_either_keeps_the_corrections(
         assert not list(left.batch_warnings(left.batches[0]))
 
 
+def lesson_of(*batches):
+    """A batch is a string with a letter for each card. A capital's picture has a flaw."""
+    lesson, cutouts = Lesson(), {}
+    for number, batch in enumerate(batches, 1):
+        lesson = lesson.with_batch(batch)
+        for place, letter in enumerate(batch):
+            cutout = Cutout(number, f"{number}-{place}", "blurred" if letter.isupper() else None)
+            cutouts.setdefault(letter.lower(), []).append(cutout)
+    return replace(lesson, designs=tuple(Design(*each, Proposal(), name="Mine") for each in cutouts.items()))
+
+
+@pytest.mark.parametrize(
+    ("batches", "cards", "kept"),
+    [
+        (("abcde", "abcdefgh"), "abcdefgh", 2),
+        (("abcdefgh", "abcde"), "abcdefgh", 1),
+        (("abcdefgx", "abcdefgy"), "abcdefgxy", 1),
+        (("aabc", "aaaaabc"), "aaaaabc", 2),
+        (("aabcdefg", "abcdefghi"), "aabcdefghi", 2),
+        (("ABCd", "abcd"), "abcd", 2),
+    ],
+)
+def test_dropping_a_repeat_counts_each_card_once_and_loses_none(batches, cards, kept):
+    lesson = lesson_of(*batches)
+    left = lesson.without_repeat(lesson.batches[1])
+    assert "".join(card.id * card.copies for card in left.cards) == cards
+    assert {card.name for card in left.cards} == {"Mine"}
+    assert [batch.number for batch in left.batches] == [kept]
+    assert left.without_repeat(left.batches[0]) == left
+
+
+def actions(store):
+    return {card.id: card.action for card in store.load().cards if card.action}
+
+
+def test_an_action_is_taught_by_showing_only_its_cards(store, lesson):
+    show = PhotoLearner(store).learn_action
+    skips = laid_out(("s31", "s30"), "tilted", seed=2).photo
+    assert show(Action.SKIP, skips, "skips.jpg") == (2, None)
+    assert actions(store) == {"c05": "skip", "c06": "skip"}
+    assert (store.load().size, review.doubts(store.load())) == (8, review.doubts(lesson))
+    with pytest.raises(BadInputError, match="whose action is skip"):  # they were left on the table
+        show(Action.REVERSE, skips, "skips.jpg")
+    with pytest.raises(BadInputError, match="shows 16 cards"):
+        show(Action.REVERSE, in_rows([tile(ORANGE)] * 16, GREY), "batch.jpg")
+    found, warning = show(Action.ALL_DRAW, laid_out(("s70", "s32")).photo, "8.jpg")
+    assert (found, warning[:21]) == (1, "Only 1 of the 2 cards")
+    assert actions(store) == {"c05": "skip", "c06": "skip", "c07": "all-draw"}
+    assert store.load().cards[6].kind is Kind.BALLS
+
+
+def test_an_action_is_doubted_until_all_the_copies_that_get_it_were_shown(store):
+    store.save(review.correct(store.load(), ["c05"], {"copies": 2, "checked": True}))
+    for shown, doubted in ((("s30",), True), (("s30", "s30"), False)):
+        PhotoLearner(store).learn_action(Action.SKIP, laid_out(shown).photo, "skips.jpg")
+        assert any("action skip?" in doubt for doubt in review.doubts(store.load())["c05"]) == doubted
+
+
 def test_a_retake_keeps_the_way_up_and_the_corrections(store, folder):
     before = review.correct(store.load(), ["c05"], {"name": "Twisty"})
     store.save(before)
@@ -94,9 +167,29 @@ def test_the_back_is_saved_with_the_deck_and_never_taught_as_a_card(store, tmp_p
     assert saved.back.is_file()
 
 
+def test_a_patterned_back_is_cut_out_whole_from_close_up(tmp_path):
+    store = LessonStore(tmp_path)
+    photo = lay_out({"back": card_back()}, ["back"], CONDITIONS["plain"], 0, SIZE).photo
+    assert PhotoLearner(store).learn_back(photo, "back.jpg") is None
+    assert PictureIndex([card_back()]).match(read_picture(store.picture(store.load().back)))
+
+
 def test_a_face_is_refused_as_the_back(store):
     with pytest.raises(BadInputError, match="turn one over"):
         PhotoLearner(store).learn_back(laid_out(("s30",)).photo, "back.jpg")
+
+
+def test_a_card_that_lay_face_down_in_a_batch_can_become_the_back(store):
+    pictures = deck().pictures | {"back": card_back()}
+    batch, alone = (
+        lay_out(pictures, ids, CONDITIONS["plain"], 0, SIZE) for ids in (["s32", "back"], ["back"])
+    )
+    PhotoLearner(store).add_batch(batch.photo, "2.jpg")
+    with pytest.raises(TaughtAsFaceError, match="if c10 lay face down") as refusal:
+        PhotoLearner(store).learn_back(alone.photo, "back.jpg")
+    lesson = review.take_as_back(store.load(), refusal.value.details["card"])
+    assert families(lesson.cards) == true_families((*FEW, "s32"))
+    assert lesson.back == store.load().designs[9].best_cutout.picture
 
 
 def test_a_retake_of_another_card_is_refused_and_of_an_unknown_one_doubted(store, lesson):
@@ -143,7 +236,7 @@ def test_what_a_killed_step_left_is_deleted_and_nothing_else(store, folder):
     assert set(folder.rglob("*")) == before
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_lesson_in_each_released_format_opens_and_can_be_finished(version, tmp_path):
     stored = Path(__file__).parents[1] / f"formats/lesson-{version}"
     store = LessonStore(shutil.copytree(stored, tmp_path / "lesson"))
@@ -220,7 +313,7 @@ def test_every_correction_survives_a_restart(folder, lesson):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(json.dumps({"format": 3}), "newer release"), ('{"format": 1', "damaged"), ('{"format": 1}', "damaged")],
+    [(json.dumps({"format": 4}), "newer release"), ('{"format": 1', "damaged"), ('{"format": 1}', "damaged")],
 )
 def test_a_newer_or_damaged_lesson_is_refused_untouched(store, folder, text, cause):
     (folder / "lesson.json").write_text(text)
@@ -231,12 +324,28 @@ def test_a_newer_or_damaged_lesson_is_refused_untouched(store, folder, text, cau
     assert store.load() == Lesson()
 
 
-def test_a_finished_deck_reopens_as_it_was(store, tmp_path):
-    store.save(review.correct(store.load(), ["c05"], {"action": "reverse", "copies": 3, "name": "Loop"}))
-    store.write_deck(tmp_path / "deck")
-    again = LessonStore(tmp_path / "again")
-    PhotoLearner(again).reopen(load_deck(tmp_path / "deck"))
-    assert again.load().cards == store.load().cards
+def test_a_corrected_deck_keeps_its_ids_and_every_picture_and_says_its_new_name(lesson, home, tmp_path):
+    cards = [
+        replace(lesson.cards[4], id="knot/1", action=Action.SKIP, copies=3, name="Loop"),
+        lesson.cards[6],
+    ]
+    pictures = [jpeg(tile((30, 130, 25 * number))) for number in range(10)]
+    main = {"knot/1": pictures[0], "c07": pictures[9]}
+    save_deck(tmp_path / "deck", "Attic", cards, main, pictures[9], {"knot/1": pictures[1:9]})
+    library, store = Library(home), LessonStore(home / "lesson")
+    key = library.add(tmp_path / "deck")
+    library.remember(key, "knot/1", pictures[9])
+    library.learnt(key).add("c07", "named", pictures[1], 2)
+
+    tasks.reopen(lambda *_: None, store, library, key)
+    assert [card.id for card in review.separate(store.load(), "knot/1").cards] == ["c07", "c08", "c09", "c10"]
+    saved = tasks.finish(lambda *_: None, store, home, choose=False)
+    assert (saved["name"], library.get(saved["key"]).cards) == ("Attic (2)", tuple(cards))
+    before, after = (
+        [(ref.id, ref.image.tobytes()) for ref in library.references(k)] for k in (key, saved["key"])
+    )
+    assert len(before) == 13
+    assert after == before
 
 
 def test_the_cards_of_a_blurred_photo_are_doubted_and_those_of_a_sharp_one_are_not(store):

@@ -60,6 +60,11 @@ def drop_batch(number: int) -> Answer:
     return _lesson().drop_batch(number)
 
 
+@blueprint.delete("/batches/<int:number>/repeat")
+def drop_repeat(number: int) -> Answer:
+    return _lesson().drop_repeat(number)
+
+
 @blueprint.post("/batches/<int:number>/cards")
 def add_missed(number: int) -> Accepted:
     return _lesson().add_missed(number, json_body()), 202
@@ -80,15 +85,26 @@ def remove() -> Answer:
     return _lesson().remove(json_body().get("ids"))
 
 
-@blueprint.post("/cards/<card_id>/retake")
+@blueprint.post("/cards/<path:card_id>/retake")
 @upload_limit(MOST_UPLOAD_BYTES)
 def retake(card_id: str) -> Accepted:
     return _lesson().retake(card_id, _upload()), 202
 
 
-@blueprint.post("/cards/<card_id>/separate")
+@blueprint.post("/cards/<path:card_id>/separate")
 def separate(card_id: str) -> Answer:
     return _lesson().separate(card_id)
+
+
+@blueprint.post("/cards/<path:card_id>/back")
+def take_as_back(card_id: str) -> Answer:
+    return _lesson().take_as_back(card_id)
+
+
+@blueprint.post("/actions/<action>")
+@upload_limit(MOST_UPLOAD_BYTES)
+def learn_action(action: str) -> Accepted:
+    return _lesson().learn_action(action, _upload()), 202
 
 
 @blueprint.post("/back")
@@ -104,4 +120,4 @@ def drop_back() -> Answer:
 
 @blueprint.post("/finish")
 def finish() -> Accepted:
-    return _lesson().finish(), 202
+    return _lesson().finish("choose" in request.args), 202

@@ -25,6 +25,7 @@ STRETCH = 0.2  # the most by which a tile's side, cut out with its face, distort
 SLACK = 0.5  # how far an outline may stray in the printing and the cutting
 OTHER_MARK = 28  # grey levels; no spot of a copy differs this much
 OTHER_INK = 16  # the same for colour
+MUCH_ALIKE = 0.93  # correlation; two well-cut pictures of one card have more, in any light
 
 _INNER = np.s_[BORDER:-BORDER, BORDER:-BORDER]
 
@@ -72,6 +73,11 @@ class PictureIndex:
     def copy_of(self, picture: Image) -> Likeness | None:
         likeness = self.nearest(picture)
         return likeness if likeness and likeness.identical else None
+
+    def match(self, picture: Image) -> Likeness | None:
+        """As `copy_of`, but forgiving shade and sheen. It may then be another card with the same drawing."""
+        likeness = self.nearest(picture)
+        return likeness if likeness and (likeness.identical or likeness.correlation > MUCH_ALIKE) else None
 
 
 def _fine(picture: Image) -> Array:

@@ -1,7 +1,10 @@
 """The slow steps of a lesson: those that look at pictures. Each is stored whole, or not at all."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
@@ -11,7 +14,7 @@ from companion.decks.deck import Deck
 from companion.decks.references import storable_file
 from companion.errors import BadInputError
 from companion.keys import name_after
-from companion.rules.nobs.cards import Edge
+from companion.rules.nobs.cards import Action, Edge, Kind
 from companion.workshop.teaching.copies import PictureIndex
 from companion.workshop.teaching.ends import read_ends
 from companion.workshop.teaching.inks import read_edges
@@ -20,6 +23,7 @@ from companion.workshop.teaching.review import check_size, cutouts_at, find_batc
 from companion.workshop.teaching.store import LessonStore
 from vision.cutting import CutCard, Cutting, cut_card_at, cut_cards
 from vision.cutting.finding import OblongCardsError
+from vision.cutting.shapes import contains
 from vision.pictures import read_picture
 from vision.scene.visibility import BLURRED, focus
 from vision.sightings import Image
@@ -29,9 +33,21 @@ LONGEST_KEPT = 2000  # pixels of the copy that the owner sees, and that a missed
 SMALL_CARD = 60  # pixels; the least that the camera sees in play, so a smaller picture loses detail
 FAINT_OUTLINE = 0.65  # support below which a side may have caught on the table instead
 ALIKE = 0.7  # correlation; two pictures of one card have more, even if one is badly cut
+MOST_OF_AN_ACTION = 12  # cards; the rulebook's deck has a few of each, and a batch has about 25
 JPEG_QUALITY = 94
 
 Progress = Callable[[float, str], None]  # how much is done, from 0 to 1, and what comes next
+
+
+class TaughtAsFaceError(BadInputError):
+    """The card that was shown as the back is in the lesson, so one of the two photos is mistaken."""
+
+    def __init__(self, name: str, card_id: str) -> None:
+        super().__init__(
+            f"{name}: it shows card {card_id}; turn one over or, if {card_id} lay face down in its batch,"
+            " remove it from the lesson first"
+        )
+        self.details = {"card": card_id}
 
 
 class PhotoLearner:
@@ -61,7 +77,7 @@ class PhotoLearner:
         self._progress(0.2, "Finding its edges")
         photo = self._read(kept)
         size = np.array(photo.shape[1::-1])
-        others = [size * np.array(each.outline) for each in lesson.cutouts_of(number)]
+        others = [size * np.array(each.outline) for each in lesson.cutouts_of(number) if each.outline]
         card = cut_card_at(photo, others, size * np.array(spot))
         if card is None:
             raise BadInputError("No whole card shows there. Tap its middle, or show it in another photo.")
@@ -89,40 +105,75 @@ class PhotoLearner:
         self._read_and_save(lesson.with_changed(replace(design, cutouts=cutouts, checked=False)))
         return warning
 
+    def learn_action(self, action: Action, photo: Image, name: str) -> tuple[int, str | None]:
+        """Give the action to the lesson's cards that are in the photo. Returns how many, and any warning."""
+        lesson, cards = self._store.load(), self._cut(photo, name).cards
+        if len(cards) > MOST_OF_AN_ACTION:
+            raise BadInputError(f"{name}: it shows {len(cards)} cards; clear away those without this action")
+        ids, index = self._index(lesson)
+        matches = [(ids[like.index], like.identical) for card in cards if (like := index.match(card.picture))]
+        if not matches:
+            raise BadInputError(f"{name}: none of its cards is in the lesson; show them in a batch first")
+        shown, warning = Counter(card_id for card_id, _ in matches), None
+        for design in find_designs(lesson, list(shown)):
+            if design.action not in (None, action):
+                raise BadInputError(f"{name}: it shows a card whose action is {design.action}; clear it away")
+            # Copies that were not shown may be plain cards, wrongly taken for this one.
+            sure = (design.id, True) in matches and shown[design.id] >= design.card.copies
+            if design.action is None or sure:
+                design = replace(
+                    design, action=action, action_unsure=not sure, checked=design.checked and sure
+                )
+            if action is Action.ALL_DRAW and len(design.connectors) == 1:  # its shape is unlike other balls
+                design = replace(design, set_kind=design.set_kind or Kind.BALLS)
+            lesson = lesson.with_changed(design)
+        if len(matches) < len(cards):
+            warning = (
+                f"Only {len(matches)} of the {len(cards)} cards were recognised. Show them again out of any"
+                " glare, or add the others to the lesson."
+            )
+        self._store.save(lesson)
+        return len(matches), warning
+
     def learn_back(self, photo: Image, name: str) -> str | None:
         """Keep the card in the photo that is not a face. Returns any warning."""
-        lesson = self._store.load()
-        faces = self._faces(lesson)
-        index = PictureIndex(faces)
-        others = [card for card in self._cut(photo, name).cards if not index.copy_of(card.picture)]
+        lesson, cards = self._store.load(), self._cut(photo, name, close_up=True).cards
+        ids, index = self._index(lesson)
+        matches = [index.match(card.picture) for card in cards]
+        others = [card for card, match in zip(cards, matches, strict=True) if not match]
         if not others:
-            raise BadInputError(f"{name}: it shows only cards that were taught as faces; turn one over")
+            if len(taught := {ids[match.index] for match in matches if match}) == 1:
+                raise TaughtAsFaceError(name, taught.pop())
+            raise BadInputError(f"{name}: it shows only cards of the lesson; lay one face down, by itself")
         back = max(others, key=lambda card: card.support).picture
         doubt, alone = None, PictureIndex([back])
-        if not all(alone.copy_of(card.picture) for card in others):
+        if not all(alone.match(card.picture) for card in others):
             doubt = "The photo showed several different cards. Is this one the back?"
-        elif any(side.sure and side.edge is not Edge.BLANK for side in read_edges([*faces, back])[-1]):
+        elif any(
+            side.sure and side.edge is not Edge.BLANK for side in read_edges([*self._faces(lesson), back])[-1]
+        ):
             doubt = "It seems to have a connector, like a face. Is it the back?"
         self._store.save(replace(lesson, back=self._keep(back), back_doubt=doubt))
         return doubt
 
-    def reopen(self, deck: Deck) -> None:
-        """Begin from a finished deck, to correct it or add to it."""
+    def reopen(self, deck: Deck, key: str | None = None) -> None:
+        """Begin from a finished deck, with its ids and all its pictures, to correct it or add to it."""
 
         def keep(path: Path) -> str:
             return self._store.add_picture(storable_file(path, deck.name))
 
-        lesson = Lesson(deck.name, back=keep(deck.back) if deck.back else None).with_batch(deck.name)
+        lesson = Lesson(deck.name, back=keep(deck.back) if deck.back else None, source=key)
+        lesson, designs = lesson.with_batch(deck.name), []
         for done, card in enumerate(deck.cards):
             self._progress(done / len(deck.cards), "Copying the cards")
-            cutouts = (Cutout(lesson.last_batch, keep(deck.picture(card.id))),) * card.copies
-            known = Design(
-                "", cutouts, Proposal(card.edges), set_kind=card.kind, action=card.action, name=card.name
-            )
-            lesson = lesson.with_new(known.confirmed())
-        self._store.save(lesson)
+            pictures = [keep(path) for path in deck.pictures[card.id]]
+            cutouts = tuple(Cutout(lesson.last_batch, name) for name in islice(cycle(pictures), card.copies))
+            design = Design(card.id, cutouts, Proposal(card.edges), set_kind=card.kind, action=card.action)
+            designs.append(replace(design, name=card.name, more_pictures=tuple(pictures[1:])).confirmed())
+        numbers = [int(card.id[1:]) for card in deck.cards if re.fullmatch(r"c[0-9]+", card.id)]
+        self._store.save(replace(lesson, designs=tuple(designs), last_design=max(numbers, default=0)))
 
-    def _cut(self, photo: Image, name: str) -> Cutting:
+    def _cut(self, photo: Image, name: str, close_up: bool = False) -> Cutting:
         self._progress(0.1, "Finding the cards")
         try:
             cutting = cut_cards(photo)
@@ -131,6 +182,8 @@ class PhotoLearner:
                 f"{name}: these cards are not square, and only square cards can be taught;"
                 " if they are, take the photo from straight above"
             ) from None
+        if close_up:
+            cutting = _as_one_card(photo, cutting)
         if not cutting.cards:
             raise BadInputError(
                 f"{name}: no whole cards found; lay them a finger's width apart on a table of another colour"
@@ -138,8 +191,7 @@ class PhotoLearner:
         return cutting
 
     def _with_cards(self, lesson: Lesson, number: int, photo: Image, cards: Sequence[CutCard]) -> Lesson:
-        owners = [design.id for design in lesson.designs for _ in design.pictures]
-        index = PictureIndex([self._read(name) for design in lesson.designs for name in design.pictures])
+        owners, index = self._index(lesson)
         for done, card in enumerate(cards):
             self._progress(0.6 + 0.3 * done / len(cards), "Looking for copies")
             copy = index.copy_of(card.picture)
@@ -159,8 +211,13 @@ class PhotoLearner:
         check_size(lesson)
         return lesson
 
+    def _index(self, lesson: Lesson) -> tuple[list[str], PictureIndex]:
+        """The id of the card in each of the lesson's pictures, and an index of those pictures."""
+        ids = [design.id for design in lesson.designs for _ in design.pictures]
+        return ids, PictureIndex([self._read(name) for design in lesson.designs for name in design.pictures])
+
     def _is_back(self, lesson: Lesson, card: CutCard) -> bool:
-        return bool(lesson.back and PictureIndex([self._read(lesson.back)]).copy_of(card.picture))
+        return bool(lesson.back and PictureIndex([self._read(lesson.back)]).match(card.picture))
 
     def _keep(self, picture: Image, turns: int = 0) -> str:
         turned = np.ascontiguousarray(np.rot90(picture, turns))
@@ -189,6 +246,18 @@ class PhotoLearner:
 
     def _read(self, picture: str) -> Image:
         return read_picture(self._store.picture(picture))
+
+
+def _as_one_card(photo: Image, cutting: Cutting) -> Cutting:
+    """The one card that holds all that was found, if there is one.
+
+    From close up, a back with a lattice or square emblems is taken for a mat with cards on it.
+    """
+    centres = [piece.corners.mean(axis=0) for piece in cutting.cards] or [np.array(photo.shape[1::-1]) / 2]
+    whole = cut_card_at(photo, [], centres[0])
+    if whole and whole.support > FAINT_OUTLINE and all(contains(whole.corners, each) for each in centres):
+        return Cutting((whole,), 0)
+    return cutting
 
 
 def _flaw(card: CutCard) -> str | None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from companion.decks.manifest import MAX_MORE_IMAGES
 from companion.rules.nobs.cards import Action, Card, Edge, Edges, Kind, Side
 
 DEFAULT_NAME = "My deck"
@@ -56,6 +57,8 @@ class Design:
     action: Action | None = None
     name: str | None = None
     checked: bool = False
+    action_unsure: bool = False  # it only resembled a card that was shown for that action
+    more_pictures: tuple[str, ...] = ()  # those that it had in a reopened deck
 
     @property
     def best_cutout(self) -> Cutout:
@@ -63,9 +66,10 @@ class Design:
 
     @property
     def pictures(self) -> list[str]:
-        """The best, then those of a few other copies without a flaw."""
-        others = (cutout.picture for cutout in self.cutouts if not cutout.flaw)
-        return list(dict.fromkeys((self.best_cutout.picture, *others)))[:KEPT_PICTURES]
+        """The best, those that it came with, and those of a few other copies without a flaw."""
+        flawless = (cutout.picture for cutout in self.cutouts if not cutout.flaw)
+        best, *others = list(dict.fromkeys((self.best_cutout.picture, *flawless)))[:KEPT_PICTURES]
+        return list(dict.fromkeys((best, *self.more_pictures, *others)))[: 1 + MAX_MORE_IMAGES]
 
     @property
     def edges(self) -> Edges:
@@ -109,6 +113,7 @@ class Lesson:
     # Numbers are never used twice, so a tap on a stale page cannot reach another card or batch.
     last_batch: int = 0
     last_design: int = 0
+    source: str | None = None  # the key of the deck that was reopened
 
     @property
     def cards(self) -> list[Card]:
@@ -121,6 +126,7 @@ class Lesson:
     @property
     def pictures(self) -> set[str]:
         faces = {cutout.picture for design in self.designs for cutout in design.cutouts}
+        faces |= {name for design in self.designs for name in design.more_pictures}
         return faces | {name for name in (self.back, *(batch.photo for batch in self.batches)) if name}
 
     def with_batch(
@@ -141,6 +147,26 @@ class Lesson:
         """Cards that other batches also showed stay, with their corrections."""
         batches = tuple(batch for batch in self.batches if batch.number != number)
         return replace(self.without_cutouts(self.cutouts_of(number)), batches=batches)
+
+    def without_repeat(self, batch: Batch) -> "Lesson":
+        """Merge a batch with the one that it repeats, so that each card counts once and none is lost.
+
+        The fuller or sharper batch stays, and takes over the cards that only the other one showed.
+        """
+        if not (earlier := self.repeated_by(batch)):
+            return self
+
+        def worth(each: Batch) -> tuple[int, int]:
+            cutouts = self.cutouts_of(each.number)
+            return len(cutouts), sum(not cutout.flaw for cutout in cutouts)
+
+        dropped, kept = sorted((batch, earlier), key=worth)
+        lesson, repeats = self, self.shown_in(kept)
+        for design in self.designs:
+            extra = [each for each in design.cutouts if each.batch == dropped.number][repeats[design.id] :]
+            moved = (replace(each, batch=kept.number, outline=()) for each in extra)
+            lesson = lesson.with_changed(replace(design, cutouts=(*design.cutouts, *moved)))
+        return lesson.without_batch(dropped.number)
 
     def without_cutouts(self, unwanted: Collection[Cutout]) -> "Lesson":
         designs = (

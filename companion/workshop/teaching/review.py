@@ -32,6 +32,8 @@ def _doubts(design: Design, too_many: bool) -> Iterator[str]:
         return
     if design.best_cutout.flaw:
         yield design.best_cutout.flaw
+    if design.action_unsure:
+        yield f"Is its action {design.action}? It was only much like a card that you showed."
     for side in design.unsure_sides:
         yield f"Is the {side.name.lower()} edge {design.edges[side]}?"
     if len(design.connectors) == 1 and not (design.set_kind or design.proposal.end_sure):
@@ -55,12 +57,17 @@ def correct(lesson: Lesson, ids: object, changes: Mapping[str, Any]) -> Lesson:
 def separate(lesson: Lesson, card_id: str) -> Lesson:
     """Make a card of each copy, for different cards that were taken to be the same."""
     (design,) = find_designs(lesson, [card_id])
-    first, *others = (
-        replace(design, cutouts=(cutout,), set_copies=None, checked=False) for cutout in design.cutouts
-    )
-    for other in others:
-        lesson = lesson.with_new(other)
-    return lesson.with_changed(first)
+    # Each gets a new id, since pictures learnt in play under the old one may be of any of them.
+    for cutout in design.cutouts:
+        part = replace(design, cutouts=(cutout,), set_copies=None, checked=False, more_pictures=())
+        lesson = lesson.with_new(part)
+    return lesson.without([card_id])
+
+
+def take_as_back(lesson: Lesson, card_id: str) -> Lesson:
+    """Make the back of a card that lay face down in a batch."""
+    (design,) = find_designs(lesson, [card_id])
+    return replace(lesson.without([card_id]), back=design.best_cutout.picture, back_doubt=None)
 
 
 def find_batch(lesson: Lesson, number: int) -> Batch:
@@ -102,7 +109,7 @@ def read_name(value: object) -> str:
     return tidy_name(value or "")
 
 
-def _word(words: type[_Word], value: object) -> _Word:
+def read_word(words: type[_Word], value: object) -> _Word:
     if value not in list(words):
         raise BadInputError(f"{words.__name__.lower()} must be one of {', '.join(words)}")
     return words(str(value))
@@ -112,7 +119,13 @@ def _set_edges(design: Design, value: object) -> Design:
     if not isinstance(value, list) or len(value) != len(Side):
         raise BadInputError("edges must be a list of four, with null for each that stays")
     pairs = zip(value, design.set_edges, strict=True)
-    return replace(design, set_edges=tuple(old if new is None else _word(Edge, new) for new, old in pairs))
+    return replace(
+        design, set_edges=tuple(old if new is None else read_word(Edge, new) for new, old in pairs)
+    )
+
+
+def _set_action(design: Design, value: object) -> Design:
+    return replace(design, action=None if value is None else read_word(Action, value), action_unsure=False)
 
 
 def _set_copies(design: Design, value: object) -> Design:
@@ -137,8 +150,8 @@ def _set_checked(design: Design, value: object) -> Design:
 # In the order applied: a card is confirmed as the other changes leave it.
 _CHANGES: dict[str, Callable[[Design, object], Design]] = {
     "edges": _set_edges,
-    "kind": lambda design, value: replace(design, set_kind=_word(Kind, value)),
-    "action": lambda design, value: replace(design, action=None if value is None else _word(Action, value)),
+    "kind": lambda design, value: replace(design, set_kind=read_word(Kind, value)),
+    "action": _set_action,
     "name": lambda design, value: replace(design, name=read_name(value) or None),
     "copies": _set_copies,
     "more_copies": _add_copies,

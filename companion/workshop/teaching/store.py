@@ -15,7 +15,7 @@ from companion.home import write_durably
 from companion.rules.nobs.cards import Action, Edge, Kind
 from companion.workshop.teaching.lesson import Batch, Cutout, Design, Lesson, Proposal
 
-FORMAT = 2
+FORMAT = 3
 
 
 class LessonStore:
@@ -29,7 +29,7 @@ class LessonStore:
         try:
             stored = json.loads(self._file.read_bytes())
             version = stored.pop("format")
-            lesson = _lesson(stored) if version in (1, FORMAT) else None
+            lesson = _lesson(stored) if version in (1, 2, FORMAT) else None
         except FileNotFoundError:
             return Lesson()
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -105,6 +105,7 @@ def _design(stored: dict[str, Any]) -> Design:
     stored["set_edges"] = tuple(edge and Edge(edge) for edge in stored["set_edges"])
     stored["set_kind"] = stored["set_kind"] and Kind(stored["set_kind"])
     stored["action"] = stored["action"] and Action(stored["action"])
+    stored["more_pictures"] = tuple(stored.get("more_pictures", ()))
     design = Design(**stored)
     if not design.cutouts or len(design.set_edges) != len(design.proposal.edges):
         raise ValueError(f"card {design.id} is incomplete")

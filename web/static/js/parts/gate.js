@@ -3,9 +3,16 @@ import { post } from "../api.js";
 import { attempt } from "../commands.js";
 import { h } from "../dom.js";
 import { refresh } from "../link.js";
-import { button, linkButton } from "./controls.js";
+import { button, emptyState, linkButton } from "./controls.js";
 
 export const setAdult = (adult) => attempt(() => post("/api/adult", { adult }).then(refresh));
+
+/** What the deck and lesson screens show instead, if this device may not see the cards. */
+export function deckGate({ you, settings }) {
+  if (!settings.hide_adult_games) return !you.adult && adultGate();
+  const text = "Decks belong to the adult game. Show it again to choose, print or teach one.";
+  return emptyState("cards", "The adult game is hidden", text, linkButton("Settings", "#/settings"));
+}
 
 export function adultGate() {
   return h(

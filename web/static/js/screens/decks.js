@@ -5,8 +5,8 @@ import { h } from "../dom.js";
 import { Loading } from "../loading.js";
 import { button, choice, field, lineForm, listItem, note, toggle } from "../parts/controls.js";
 import { pickFiles, save } from "../parts/files.js";
-import { adultGate } from "../parts/gate.js";
-import { jobProgress, runJob } from "../parts/jobs.js";
+import { deckGate } from "../parts/gate.js";
+import { jobProgress, runJob, work } from "../parts/jobs.js";
 import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
 import { closingItem } from "../parts/sheet-items.js";
 import { toast } from "../parts/toasts.js";
@@ -27,10 +27,13 @@ const printing = {
   backs: false,
 };
 let shelf = null;
+let lastNews = null;
 
 const path = (deck, rest = "") => `/api/decks/${deck.key}${rest}`;
-const change = (method, address, body) =>
-  attempt(async () => (shelf.value = await request(method, address, body)));
+
+/** The list is fetched again after a refusal too, which may mean that it was stale. */
+const thenReload = (step) => step.finally(() => shelf.reload());
+const change = (method, address, body) => thenReload(attempt(() => request(method, address, body)));
 
 /** Resolves to the finished job, or to nothing if it failed, which is then shown. */
 const tryJob = (label, start) => attempt(() => runJob(label, start));
@@ -94,7 +97,12 @@ async function check(deck) {
 }
 
 function rename(deck) {
-  const submit = async (name) => Boolean(await change("PATCH", path(deck), { name })) && closeSheet();
+  const submit = async (name) => {
+    const answer = await change("PATCH", path(deck), { name });
+    if (!answer) return false;
+    toast(`It is now called ${answer.decks.find(({ key }) => key === deck.key).name}.`);
+    return closeSheet();
+  };
   openSheet("Rename the deck", () => lineForm("Name", "Rename", submit, { value: deck.name, maxlength: 80 }));
 }
 
@@ -136,14 +144,13 @@ function more(deck) {
 }
 
 async function importZip([file]) {
-  if (!(await tryJob("Importing the deck", () => upload("/api/decks", file)))) return;
-  toast("The deck is imported.", "good");
-  shelf.reload();
+  const job = await tryJob("Importing the deck", () => upload("/api/decks", file));
+  if (job) toast(`${job.result.name} is imported.`, "good");
 }
 
 function deckCard(deck, chosen) {
   const cover = (id) => h("img", { src: path(deck, `/picture?card=${encodeURIComponent(id)}`), alt: "" });
-  const use = () => changeSettings({ deck: deck.key });
+  const use = () => thenReload(changeSettings({ deck: deck.key }));
   return h(
     "li.card.deck",
     { key: deck.key, class: chosen && "chosen" },
@@ -193,8 +200,12 @@ function deckList({ decks, lesson }, settings) {
   );
 }
 
-function draw({ you, settings }) {
-  return you.adult ? shelf.draw("decks", (value) => deckList(value, settings)) : adultGate();
+function draw(view) {
+  // A job that ends may have added a deck, and so may whoever chose another.
+  const news = `${work.ended} ${view.settings.deck}`;
+  if (shelf.value && news !== lastNews) shelf.reload();
+  if (shelf.value) lastNews = news;
+  return deckGate(view) || shelf.draw("decks", (value) => deckList(value, view.settings));
 }
 
 export default () => {

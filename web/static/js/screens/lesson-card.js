@@ -6,15 +6,15 @@ import { button, field, note, stepper } from "../parts/controls.js";
 import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
 import { setter } from "../redraw.js";
 import { count } from "../words.js";
-import { askForPhoto } from "./lesson-show.js";
-import { cardOf, change, correct, pictureOf, state } from "./lesson-state.js";
+import { askForRetake } from "./lesson-ask.js";
+import { cardOf, cardPath, change, correct, pictureOf, state } from "./lesson-state.js";
 
 const GLANCE_MS = 700;
 
 /** A corrected card may have moved to another group, so the dialog cannot hand the focus back itself. */
 function focusTile(id) {
   if (!document.querySelector("dialog").open)
-    document.querySelector(`[data-card="${id}"]`)?.focus({ preventScroll: true });
+    document.querySelector(`[data-card="${CSS.escape(id)}"]`)?.focus({ preventScroll: true });
 }
 
 /** Kind, action and name. A value that the cards do not share shows as none chosen. */
@@ -39,10 +39,8 @@ async function remove(ids) {
 }
 
 function otherWays(card) {
-  const advice = "Lay this card by itself, face up, out of any glare. It keeps your corrections.";
-  const retake = () =>
-    askForPhoto("Retake the card", advice, `/cards/${card.id}/retake`, () => editCard(card.id));
-  const separate = closing(() => change("POST", `/cards/${card.id}/separate`));
+  const retake = () => askForRetake(card.id, () => editCard(card.id));
+  const separate = closing(() => change("POST", cardPath(card.id, "separate")));
   const copies = (by) => correct([card.id], { more_copies: by });
   return [
     h(".row", h("strong.grow", "Copies in the box"), stepper("Copies", card.copies, copies, { least: 1 })),

@@ -6,7 +6,7 @@ import { button } from "../parts/controls.js";
 import { work } from "../parts/jobs.js";
 import { closeSheet, closing, openSheet } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
-import { change, followPhoto, pictureOf } from "./lesson-state.js";
+import { change, follow, pictureOf } from "./lesson-state.js";
 
 function offerRemoval(number, outline, picture) {
   const middle = (axis) => outline.reduce((sum, corner) => sum + corner[axis], 0) / outline.length;
@@ -22,7 +22,7 @@ async function addMissed(number, event) {
   const { left, top, width, height } = event.target.getBoundingClientRect();
   const spot = { x: (event.clientX - left) / width, y: (event.clientY - top) / height };
   const start = () => post(`/api/lesson/batches/${number}/cards`, spot);
-  if (await attempt(() => followPhoto("Adding the card", start))) toast("The card is added.", "good");
+  if (await attempt(() => follow("Adding the card", start))) toast("The card is added.", "good");
 }
 
 export function outlinedPhoto({ number, photo, outlines, pictures }) {
@@ -37,7 +37,11 @@ export function outlinedPhoto({ number, photo, outlines, pictures }) {
     h(
       ".outlined",
       h("img", { src: pictureOf(photo), alt, onclick: (event) => addMissed(number, event) }),
-      h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, outlines.map(shape)),
+      h(
+        "svg",
+        { viewBox: "0 0 1 1", preserveAspectRatio: "none" },
+        outlines.map((outline, index) => outline.length > 0 && shape(outline, index)),
+      ),
     ),
     h("small", "Tap the middle of a card that has no outline, or any outline that is wrong."),
   ];

@@ -6,8 +6,9 @@ import { button, note } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { redraw } from "../redraw.js";
 import { count } from "../words.js";
+import { ACTION_CARDS, askForActions, askForBack } from "./lesson-ask.js";
 import { editCard, editMany } from "./lesson-card.js";
-import { askForBack, kindCounts } from "./lesson-save.js";
+import { kindCounts } from "./lesson-save.js";
 import { goToStep, labelOf, pictureOf, state } from "./lesson-state.js";
 
 const GROUPS = [
@@ -114,14 +115,15 @@ export function reviewStep() {
   function draw() {
     const { cards } = state.lesson;
     const doubtful = cards.filter((card) => card.doubts.length);
-    const settled = (kind) => cards.filter((card) => !card.doubts.length && card.kind === kind);
+    const settled = (key) =>
+      cards.filter((card) => !card.doubts.length && (card.action ?? card.kind) === key);
     return [
       h("h2", { tabindex: -1 }, picked ? "Tap the cards to set together" : "Tap anything that's wrong"),
-      h("p.muted", "A picture can't tell its action: select your Skips, Reverses and 8-Ball, and set them."),
       kindCounts(),
+      !picked && button("Show the action cards", () => askForActions(), { kind: "small", icon: "camera" }),
       fewHeads() && note("info", "Short of heads? One with a second connector is taken for a shaft."),
       group("Worth a look", doubtful),
-      GROUPS.map(([kind, title]) => group(title, settled(kind))),
+      [...ACTION_CARDS, ...GROUPS].map(([key, title]) => group(title, settled(key))),
     ];
   }
 

@@ -1,6 +1,6 @@
 // The last step: the tally, the card back, and a name.
 import { post } from "../api.js";
-import { command, setMode } from "../commands.js";
+import { setMode } from "../commands.js";
 import { h } from "../dom.js";
 import { addressOf } from "../games/covers.js";
 import { KINDS } from "../games/nobs/card-editor.js";
@@ -8,12 +8,11 @@ import { button, emptyState, field, iconButton, linkButton, note } from "../part
 import { icon } from "../parts/icons.js";
 import { runJob } from "../parts/jobs.js";
 import { confirm } from "../parts/sheet.js";
-import { toast } from "../parts/toasts.js";
 import { redraw } from "../redraw.js";
 import { go } from "../router.js";
 import { count } from "../words.js";
-import { askForPhoto } from "./lesson-show.js";
-import { change, goToStep, labelOf, load, pictureOf, planned, reportFailure, state } from "./lesson-state.js";
+import { askForBack } from "./lesson-ask.js";
+import { change, goToStep, labelOf, load, pictureOf, reportFailure, state } from "./lesson-state.js";
 
 export function kindCounts() {
   const score = ({ kind, found, expected }) =>
@@ -31,12 +30,6 @@ export async function discard() {
   const text = "Every photo and correction in it is thrown away. Saved decks are not touched.";
   if (!(await confirm("Discard this lesson?", text, "Discard", { danger: true }))) return;
   if (await change("DELETE", "")) await load();
-}
-
-export function askForBack() {
-  const advice = "Lay one card face down, by itself. The referee then ignores the draw pile for certain.";
-  const learnt = ({ warning }) => warning || toast("The back is learnt.", "good");
-  askForPhoto("Now show the card back", advice, "/back", learnt, "Go on without it");
 }
 
 function back({ back: picture, back_doubt: doubt }) {
@@ -76,12 +69,13 @@ async function play(address) {
   go(address);
 }
 
-function ready({ name, size }, { game }) {
+export function ready({ name, asked, size, warning }, { game }) {
   const waiting = game && !game.winners;
   return emptyState(
     "star",
     `${name} is ready`,
-    `New games now use its ${count(size, "card")}. Clear the table before you play.`,
+    warning ?? `New games now use its ${count(size, "card")}. Clear the table before you play.`,
+    name !== asked && note("info", `Another deck is called ${asked}, so this one has a number.`),
     button("Start a game", () => play(`#/new/${addressOf({ adult: true })}`), {
       kind: "primary big",
       icon: "play",
@@ -94,35 +88,34 @@ function ready({ name, size }, { game }) {
 
 const focusSoon = (element) => setTimeout(() => element.focus());
 
+/** The box saves the deck and chooses it, whatever becomes of this page. */
+export async function finish(start, asked, plan = {}) {
+  try {
+    const { result } = await runJob("Saving the deck", start, { saving: asked, ...plan });
+    state.saved = { ...result, asked };
+  } catch (error) {
+    await load();
+    // The box has restarted, or run another job, since it took the lesson.
+    if (error.code === "not-found" && !state.lesson.cards.length) go("#/decks");
+    else reportFailure(error);
+  }
+  redraw();
+}
+
 export function saveStep() {
-  let saved = null;
   let saving = false;
   const rename = (name) => change("PATCH", "", { name });
-
-  async function finish({ name, size }, start, plan = {}) {
-    const steps = async () => {
-      const { result } = await runJob("Saving the deck", start);
-      await command("change_settings", { deck: result.key }, null);
-      saved = { name, size };
-    };
-    saving = true;
-    await planned({ saving: { name, size }, ...plan }, steps).catch(reportFailure);
-    saving = false;
-    if (!saved) await load();
-    redraw();
-  }
 
   async function save(event) {
     event.preventDefault();
     if (saving) return;
     saving = true;
     const lesson = await rename(event.target.querySelector("input").value);
+    if (lesson) await finish(() => post("/api/lesson/finish?choose"), lesson.name);
     saving = false;
-    if (lesson) await finish(lesson, () => post("/api/lesson/finish"));
   }
 
-  function draw(view) {
-    if (saved) return ready(saved, view);
+  function draw() {
     const { lesson } = state;
     return h(
       "form.stack",
@@ -143,5 +136,5 @@ export function saveStep() {
   const submit = { type: "submit", form: "lesson-form", kind: "primary big" };
   const dock = () => h(".dock", button("Save and use this deck", null, submit));
 
-  return { draw, dock, finish, saved: () => saved };
+  return { draw, dock };
 }

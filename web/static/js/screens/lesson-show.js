@@ -6,43 +6,19 @@ import { button, iconButton, note } from "../parts/controls.js";
 import { pickFiles } from "../parts/files.js";
 import { work } from "../parts/jobs.js";
 import { liveCamera } from "../parts/live-camera.js";
-import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
+import { confirm } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
 import { count } from "../words.js";
+import { askForActions, hasCamera } from "./lesson-ask.js";
 import { outlinedPhoto } from "./lesson-photo.js";
+import { discard } from "./lesson-save.js";
 import { change, goToStep, pictureOf, reportFailure, showPhoto, state } from "./lesson-state.js";
 
 const TILTS = [-5, 4, -2, 6, 3, -6, 5, -3];
 const INKS = ["pink", "green", "orange", "cyan"];
 
-const hasCamera = () => link.view.camera.state === "ok";
 const wholeDeck = () => state.lesson.tally.reduce((sum, { expected }) => sum + expected, 0);
 const isWhole = () => state.lesson.size >= wholeDeck();
-
-/** Ask for one photo of one card, from the camera or the phone, and send it to `path`. */
-export function askForPhoto(title, advice, path, onDone, skip) {
-  const camera = hasCamera() && liveCamera();
-  const send = async (file) => {
-    state.failures = [];
-    const result = await showPhoto("Looking at the card", path, file).catch(reportFailure);
-    if (result) onDone(result);
-  };
-  const fromCamera = () => send(null);
-  const fromPhone = () => pickFiles("image/*", false, ([file]) => send(file));
-  const draw = () => [
-    h("p", advice),
-    camera && [
-      camera.element,
-      button("Use this picture", closing(fromCamera), { kind: "primary big", icon: "camera" }),
-    ],
-    button("Take or choose a photo", closing(fromPhone), {
-      kind: camera ? "" : "primary big",
-      icon: "upload",
-    }),
-    skip && button(skip, closeSheet, { kind: "quiet" }),
-  ];
-  openSheet(title, draw, () => camera && camera.close());
-}
 
 async function addBatches(files) {
   state.failures = [];
@@ -55,11 +31,19 @@ async function addBatches(files) {
   if (!state.failures.length) document.querySelector(".outlined")?.scrollIntoView({ block: "center" });
 }
 
-async function drop({ number, pictures, repeat }) {
+async function drop({ number, pictures }) {
   const text = `Its ${count(pictures.length, "card")} will leave the deck, except those that another batch also showed.`;
-  if (repeat || (await confirm(`Drop batch ${number}?`, text, "Drop", { danger: true }))) {
-    if (await change("DELETE", `/batches/${number}`)) toast(`Batch ${number} is dropped.`);
-  }
+  if (!(await confirm(`Drop batch ${number}?`, text, "Drop", { danger: true }))) return;
+  if (await change("DELETE", `/batches/${number}`)) toast(`Batch ${number} is dropped.`);
+}
+
+async function dropRepeat({ number }) {
+  if (await change("DELETE", `/batches/${number}/repeat`)) toast("Each of those cards now counts once.");
+}
+
+function review() {
+  goToStep("review");
+  if (!state.lesson.cards.some((card) => card.action)) askForActions();
 }
 
 function batchCard(batch) {
@@ -82,7 +66,7 @@ function batchCard(batch) {
           batch.pictures.map((name) => h("img", { src: pictureOf(name), alt: "", loading: "lazy" })),
         ),
     batch.warnings.map((text) => note("warn", text)),
-    batch.repeat && button("Drop the repeat", () => drop(batch), { kind: "primary" }),
+    batch.repeat && button("Drop the repeat", () => dropRepeat(batch), { kind: "primary" }),
   );
 }
 
@@ -144,14 +128,13 @@ export function showStep() {
       camera && button("Learn these cards", capture, { ...lead, ...busy, icon: "camera" }),
       button("Add photos or scans", pick, { ...(camera ? {} : lead), ...busy, icon: "upload" }),
       begun && h("ul.stack", lesson.batches.map(batchCard).reverse()),
+      (begun || lesson.back) && button("Discard this lesson", discard, { kind: "quiet" }),
     ];
   }
 
   function dock() {
-    const review = button("Review the cards", () => goToStep("review"), {
-      kind: isWhole() ? "primary big" : "big",
-    });
-    return state.lesson.cards.length > 0 && h(".dock", review);
+    const kind = isWhole() ? "primary big" : "big";
+    return state.lesson.cards.length > 0 && h(".dock", button("Review the cards", review, { kind }));
   }
 
   return { draw, dock, close };

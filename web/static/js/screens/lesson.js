@@ -2,13 +2,14 @@
 import { setMode } from "../commands.js";
 import { h } from "../dom.js";
 import { button, emptyState, loadingLine, note } from "../parts/controls.js";
-import { adultGate } from "../parts/gate.js";
-import { jobProgress } from "../parts/jobs.js";
+import { deckGate } from "../parts/gate.js";
+import { cutShort, jobProgress, work } from "../parts/jobs.js";
+import { toast } from "../parts/toasts.js";
 import { loadStyles } from "../styles.js";
 import { reviewStep } from "./lesson-review.js";
-import { discard, saveStep } from "./lesson-save.js";
+import { discard, finish, ready, saveStep } from "./lesson-save.js";
 import { showStep } from "./lesson-show.js";
-import { cutShort, followPhoto, goToStep, load, reportFailure, state } from "./lesson-state.js";
+import { follow, goToStep, load, reportFailure, state } from "./lesson-state.js";
 
 loadStyles("workshop");
 
@@ -18,13 +19,14 @@ const STEPS = [
   ["save", "Save"],
 ];
 
-async function begin(parts) {
+async function begin() {
   setMode("teaching");
   await load();
-  if (!state.lesson) return;
-  const { names = [], saving, job } = await cutShort();
-  if (saving && job) return parts.save.finish(saving, async () => job, { after: null });
-  if (job) await followPhoto(job.label, async () => job).catch(reportFailure);
+  if (!state.lesson || work.job) return; // this very page is still at it
+  const { names = [], saving, job } = (await cutShort()) ?? { job: state.lesson.job };
+  if (saving && job) return finish(async () => job, saving, { after: null });
+  const followed = job && (await follow(job.label, async () => job).catch(reportFailure));
+  if (followed?.warning) toast(followed.warning, "warn");
   if (saving) reportFailure({ code: "reloaded", message: "The deck was not saved. Save it again." });
   const unsent = names.slice(job ? 1 : 0).join(", ");
   if (unsent) reportFailure({ code: "reloaded", message: `The page was reloaded before it sent ${unsent}.` });
@@ -49,15 +51,16 @@ function trouble({ code, message }) {
 
 export default (wanted) => {
   const step = STEPS.some(([name]) => name === wanted) ? wanted : "show";
-  Object.assign(state, { lesson: null, problem: null, failures: [], step });
+  Object.assign(state, { lesson: null, problem: null, failures: [], saved: null, step });
   const parts = { show: showStep(), review: reviewStep(), save: saveStep() };
   let begun = false;
 
   function draw(view) {
-    if (!view.you.adult) return adultGate();
-    if (!begun) begin(parts);
+    const gate = deckGate(view);
+    if (gate) return gate;
+    if (!begun) begin();
     begun = true;
-    if (parts.save.saved()) return parts.save.draw(view);
+    if (state.saved) return ready(state.saved, view);
     if (state.problem) return trouble(state.problem);
     if (!state.lesson) return loadingLine();
     if (!state.lesson.cards.length) state.step = "show";
