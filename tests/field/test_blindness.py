@@ -194,7 +194,7 @@ def test_a_card_that_a_shadows_edge_makes_seem_blurred_is_not_lost():
     table.wait(1)
     table.scene.lay("pink-green", (1, 0), 0, by=FAR)
     events = [event for moment in table.settle(2.5) for event in moment.events]
-    assert [event["cell"] for event in events if event["event"] in ("placed", "unsure")] == [[1, 0]]
+    assert [event["cell"] for event in events if event["event"] in ("placed", "unsure")][-1] == [1, 0]
 
 
 def test_a_deep_blur_turns_no_card_into_another():

@@ -106,11 +106,16 @@ class Rig:
         self.send(choice["command"], **choice["arguments"])
 
     def look(self):
-        self.step(View(dict(self.cards), self.grid, self.in_picture, self.hidden))
+        self.step(View(dict(self.cards), self.grid, self.in_picture, self.hidden, time=self.now))
 
     def put(self, card_id, column, row=0, rotation=0, sure=True, askew=False, **more):
         """A card that the camera has yet to report."""
         corners = (0, 0), (1, 0), (1, 1), (0, 1)
+        host = self.session.host
+        if "since" not in more and host and host.kind.key == "nobs" and not host.game.board.cards:
+            self.now = max(self.now, host.ledger.opening.began + 1.1)  # or it lay there before the game
+        self.now += 1e-6
+        more.setdefault("since", self.now)
         self.cards[column, row] = Sighting(
             (column, row), corners, (Reading(card_id, rotation, 1),), sure, 1, askew, **more
         )

@@ -50,7 +50,7 @@ class Table(Rig):
         return replace(seen, picture=picture_of(image, seen.corners))
 
     def show(self, picture, column, row=0):
-        self.cards[column, row] = replace(self.read(picture), cell=(column, row))
+        self.cards[column, row] = replace(self.read(picture), cell=(column, row), since=self.now + 2)
         self.look()
 
     def name(self, card_id, column, row=0, rotation=0):

@@ -18,7 +18,7 @@ def test_the_old_cards_are_no_moves_in_whatever_order_they_go(nobs, order):
     nobs.send("rematch")
     for column in order:
         nobs.wait(5)
-        assert (nobs.board, nobs.pending, nobs.questions) == ({}, {}, ["clutter"])
+        assert (nobs.board, nobs.pending, nobs.questions) == ({}, {}, [])
         nobs.lift((column, 0))
     assert (nobs.questions, nobs.hands, Cue.FOUL in nobs.cues) == ([], [6, 6, 6], False)
     nobs.lay(BALLS, 0)

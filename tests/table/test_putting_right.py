@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardware.signals import Cue, Light
+from hardware.signals import Cue
 from tests.rules.cards import ASSHOLE, BALLS, EIGHT_BALL, GREEN, HEAD, SHAFT, card
 from tests.table.rig import choose_deck
 
@@ -140,20 +140,11 @@ def test_an_undo_during_a_pause_is_not_played_again(nobs):
     assert (nobs.pending, len(nobs.board)) == ({(1, 0): "lift"}, 1)
 
 
-def test_ignored_cards_stay_ignored_when_the_first_card_comes(nobs):
-    for column in range(3):
-        nobs.put(GREEN, column)
-    nobs.look()
-    nobs.answer("Ignore them")
-    nobs.lay(BALLS, 0, 2)
-    assert (nobs.board, nobs.questions, nobs.light) == ({(0, 0): BALLS}, [], Light.LEGAL)
-
-
 def test_lifting_one_of_the_cards_taken_from_the_table_leaves_the_others(nobs):
     for column, card_id in enumerate((BALLS, GREEN, GREEN)):
         nobs.put(card_id, column)
     nobs.look()
-    nobs.answer("Take the table as it is")
+    nobs.send("take_table")
     nobs.lift((2, 0))
     assert (len(nobs.board), nobs.pending) == (2, {})
 
@@ -197,6 +188,14 @@ def test_a_challenge_does_not_hold_a_whole_hand_to_the_next_players_last_card(no
     assert [play["id"] for play in nobs.send("hints", cards=[GREEN, SHAFT])["plays"]] == [SHAFT]
     assert "As Cy's last card" in nobs.send("hints", cards=[SHAFT])["text"]
     assert nobs.send("hints", cards=[SHAFT], name="Cy")["plays"] == []
+
+
+def test_a_shaft_tried_as_a_last_card_is_given_that_reason(nobs):
+    nobs.lay(BALLS, 0, 0, 90)
+    nobs.send("set_hand", name="Bo", size=1)
+    hint = nobs.send("hints", cards=[SHAFT], name="Bo")
+    assert "last card must be a head" in hint["text"]
+    assert nobs.send("try_card", **hint["barred"][0])["faults"][0]["reason"] == "must-finish-with-head"
 
 
 def test_a_called_stalemate_can_be_challenged(nobs):

@@ -91,17 +91,67 @@ def test_a_card_undone_by_tap_is_not_played_again_while_it_lies_there(nobs):
     assert len(nobs.board) == 2
 
 
-def test_an_amber_card_keeps_its_place_and_never_makes_a_neighbour_a_foul(nobs):
+def verdicts(rig):
+    return [(each["cell"][0], each["by"], each["legal"]) for each in rig.reports if each["event"] == "placed"]
+
+
+@pytest.mark.parametrize("doubt", [{"sure": False}, {"askew": True}])
+def test_an_unread_card_is_a_move_and_is_named_in_its_place_when_it_can_be_read(nobs, doubt):
     row_of(nobs, BALLS, FORK)
-    nobs.lay(SKIP, 2, sure=False)
+    nobs.lay(SKIP, 2, **doubt)
+    assert (nobs.board[2, 0], nobs.hands, nobs.light) == (None, [5, 5, 5], Light.UNSURE)
     nobs.lay(SHAFT, 3)
+    nobs.restart()
     nobs.lay(HEAD, 1, 1, 90)
+    assert (list(nobs.pending), nobs.hands, nobs.light) == ([(2, 0)], [5, 4, 4], Light.LEGAL)
+    nobs.lay(SKIP, 2)
+    assert list(nobs.board.values()) == [BALLS, FORK, SKIP, SHAFT, HEAD]
+    assert (verdicts(nobs)[-1], nobs.hands, nobs.pending) == ((2, "Cy", True), [5, 4, 4], {})
+
+
+def test_a_card_beside_an_unread_one_is_judged_on_its_other_sides(nobs):
+    row_of(nobs, BALLS, FORK)
+    nobs.lay(SHAFT, 1, 1, 90, sure=False)
+    nobs.lay(GREEN, 2, 1)
+    nobs.lay(GREEN, 2, 0)
+    assert verdicts(nobs)[2:] == [(2, "Ann", True), (2, "Bo", False)]
+
+
+@pytest.mark.parametrize("played_on", [False, True])
+def test_an_unread_card_that_proves_a_foul_buzzes_only_if_it_can_still_be_taken_back(nobs, played_on):
+    nobs.lay(BALLS, 0)
+    nobs.lay(GREEN, 1, sure=False)
+    if played_on:
+        nobs.lay(GREEN, 2)
+    nobs.lay(GREEN, 1)
     nobs.wait(5)
-    assert nobs.pending == {(2, 0): "unsure", (3, 0): "waiting"}
-    assert (nobs.light, Cue.FOUL in nobs.cues) == (Light.UNSURE, False)
-    nobs.answer("a pink shaft (skip)")
-    assert list(nobs.board) == [(0, 0), (1, 0), (2, 0), (3, 0), (1, 1)]
-    assert nobs.hands == [5, 4, 4]
+    assert (verdicts(nobs)[-1], Cue.FOUL in nobs.cues) == ((1, "Bo", False), not played_on)
+    assert nobs.hands == ([5, 5, 5] if played_on else [5, 6, 6])
+
+
+def test_an_unread_card_keeps_its_turn_when_it_is_straightened_into_another_cell(nobs):
+    row_of(nobs, BALLS, FORK)
+    nobs.lay(SHAFT, 2, 1, askew=True)
+    nobs.lay(HEAD, 1, 1, 90)
+    del nobs.cards[2, 1]
+    nobs.lay(SHAFT, 2)
+    assert (list(nobs.board)[2:], nobs.hands, nobs.pending) == ([(2, 0), (1, 1)], [4, 5, 5], {})
+
+
+@pytest.mark.parametrize("how", ["said", "lifted"])
+def test_an_unread_thing_that_was_no_move_gives_its_turn_back(nobs, how):
+    row_of(nobs, BALLS)
+    nobs.lay(SHAFT, 0, 1, sure=False)
+    nobs.lay(SHAFT, 1)
+    nobs.answer("It is not a move") if how == "said" else nobs.lift((0, 1))
+    assert (nobs.hands, nobs.pending, nobs.game["disputed"]) == ([5, 5, 6], {}, [])
+
+
+def test_a_game_with_an_unread_card_is_exported_and_replayed(nobs):
+    nobs.lay(BALLS, 0)
+    nobs.lay(SKIP, 1, sure=False)
+    step = nobs.history.replay(OWNER, 1)["steps"][-1]
+    assert (step["text"], step["next"], step["placed"]["id"]) == ("Bo played a card", "Ann", None)
 
 
 def test_a_named_card_is_judged_like_any_other(nobs):
@@ -271,15 +321,46 @@ def test_packing_up_before_the_win_is_confirmed_does_not_lose_it(nobs):
     assert nobs.game["winners"] == ["Bo"]
 
 
-def test_dealing_and_old_cards_never_buzz_or_count(idle):
-    for column, card in enumerate((BALLS, SHAFT, HEAD)):
-        idle.put(card, column)
-    idle.look()
-    idle.send("new_game", game="nobs", players=["Ann", "Bo"])
-    assert (idle.board, idle.questions) == ({}, ["clutter"])
-    idle.lift((0, 0), (1, 0))
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_cards_that_lie_about_neither_block_the_first_card_nor_are_taken_for_it(idle, when):
+    def lay_about():
+        for column, card in enumerate((GREEN, BALLS, GREEN, GREEN)):
+            idle.put(card, column, 6)
+        idle.look()
+        idle.wait(5)
+
+    steps = [lay_about, lambda: idle.send("new_game", game="nobs", players=["Ann", "Bo"])]
+    for step in steps if when == "before" else reversed(steps):
+        step()
+    assert (idle.board, idle.pending, idle.light) == ({}, {}, Light.READY)
+    row_of(idle, BALLS, SHAFT)
+    assert (verdicts(idle), idle.pending) == ([(0, "Ann", True), (1, "Bo", True)], {})
+
+
+def test_balls_from_before_the_game_are_its_first_card_only_once_they_are_played_on(idle):
+    idle.put(GREEN, 0, 2)
+    idle.lay(BALLS, 0)
     idle.wait(5)
-    assert (idle.board, Cue.FOUL in idle.cues) == ({}, False)
+    idle.send("new_game", game="nobs", players=["Ann", "Bo"])
+    assert idle.board == {}
+    idle.lay(SHAFT, 1)
+    assert verdicts(idle) == [(0, "Ann", True), (1, "Bo", True)]
+
+
+def test_somebodys_own_balls_give_way_when_play_begins_elsewhere(nobs):
+    nobs.lay(EIGHT_BALL, 9, 9)
+    nobs.wait(5)
+    row_of(nobs, BALLS, SHAFT)
+    assert (nobs.board, nobs.hands) == ({(0, 0): BALLS, (1, 0): SHAFT}, [5, 5, 6])
+
+
+def test_the_first_card_stays_while_the_grid_follows_other_cards(nobs):
+    nobs.lay(BALLS, 0)
+    nobs.wait(5)
+    first, nobs.grid = nobs.cards.pop((0, 0)), 1
+    nobs.cards[4, 5] = replace(first, cell=(4, 5), askew=True)
+    nobs.lay(GREEN, 0)
+    assert (nobs.board, nobs.pending, nobs.light) == ({(0, 0): BALLS}, {}, Light.LEGAL)
 
 
 def test_pausing_stops_verdicts_and_resuming_catches_up(nobs):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.games.nobs.alignment import Seen
-from hardware.signals import Cue, Light
+from hardware.signals import Cue
 from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT, SKIP, laid
 
 
@@ -103,18 +103,6 @@ def test_an_undone_first_card_is_not_played_again(nobs):
     nobs.restart()
     nobs.look()
     assert (nobs.board, nobs.pending) == ({}, {(0, 0): "lift"})
-
-
-def test_cards_ignored_before_the_first_move_stay_ignored(nobs):
-    for column in range(3):
-        nobs.put(GREEN, column)
-    nobs.look()
-    nobs.answer("Ignore them")
-    nobs.restart()
-    nobs.cards = dict(reversed(nobs.cards.items()))
-    nobs.look()
-    nobs.lay(BALLS, 0, 2)
-    assert (nobs.board, nobs.questions, nobs.light) == ({(0, 0): BALLS}, [], Light.LEGAL)
 
 
 @pytest.mark.parametrize(

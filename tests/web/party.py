@@ -83,7 +83,12 @@ class Party:
         corners = ((0, 0), (1, 0), (1, 1), (0, 1))
         sightings = {
             cell: Sighting(
-                cell, corners, tuple(Reading(*one, 1.0) for one in readings), len(readings) == 1, 1.0
+                cell,
+                corners,
+                tuple(Reading(*one, 1.0) for one in readings),
+                len(readings) == 1,
+                1.0,
+                since=time.monotonic() + 1,
             )
             for cell, *readings in cards
         }

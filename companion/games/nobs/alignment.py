@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from companion.rules.nobs.board import Board, Cell, Placement
-from companion.rules.nobs.cards import Card, Kind, Meaning
+from companion.rules.nobs.cards import Card, Meaning
 from vision.sightings import Sighting, View
 
 
@@ -23,6 +23,11 @@ class Seen:
     @property
     def placement(self) -> Placement | None:
         return self.readings[0] if self.sure and self.readings else None
+
+    @property
+    def clear(self) -> Placement | None:
+        """The card, if neither it nor its cell is in doubt."""
+        return None if self.askew else self.placement
 
     @property
     def look(self) -> str:
@@ -45,6 +50,10 @@ def _turned(cell: Cell, turns: int) -> Cell:
 class Alignment:
     turns: int = 0  # quarter turns clockwise
     shift: Cell = (0, 0)
+
+    @classmethod
+    def with_origin(cls, cell: Cell) -> "Alignment":
+        return cls(shift=(-cell[0], -cell[1]))
 
     def to_game(self, cell: Cell) -> Cell:
         column, row = _turned(cell, self.turns)
@@ -72,8 +81,8 @@ def find_alignment(
 ) -> Alignment | None:
     """The alignment under which most cards agree, or None if this does not look like the same board."""
     cells: defaultdict[Meaning, list[Cell]] = defaultdict(list)
-    for cell, placement in board.cards.items():
-        cells[placement.meaning].append(cell)
+    for cell in board.cards.keys() - board.unnamed:
+        cells[board.cards[cell].meaning].append(cell)
     votes: Counter[Alignment] = Counter()
     sure = 0
     for turns in range(4):
@@ -84,12 +93,6 @@ def find_alignment(
             votes.update(Alignment(turns, (c - column, r - row)) for c, r in cells[placement.meaning])
     best = max(votes, key=lambda alignment: (votes[alignment], alignment == current), default=None)
     # One card agrees with any board that has a card like it, so it proves nothing about a longer one.
-    needed = max(min(2, len(board.cards)), min(sure, len(board.cards)) / 2)
+    named = len(board.cards) - len(board.unnamed)
+    needed = max(min(2, named), min(sure, named) / 2)
     return best if best and votes[best] >= needed else current
-
-
-def first_card_at_origin(view: View, deck: Mapping[str, Card]) -> Alignment | None:
-    seen = list(Alignment().translate(view, deck).values())
-    balls = [card for card in seen if card.placement and card.placement.card.kind is Kind.BALLS]
-    first = next(iter(balls or seen), None)
-    return Alignment(shift=(-first.cell[0], -first.cell[1])) if first else None

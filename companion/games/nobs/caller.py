@@ -148,7 +148,8 @@ class NobsCaller:
             self._said.outdate("turn")
             return
         balls = ": new balls, please" if game.board.cards else ": balls to start"
-        self._host.say(f"{game.next}'s go{'' if game.board.open_connectors else balls}.", topic="turn")
+        wanted = balls if game.board.needs_balls and not game.on_last_card else ""
+        self._host.say(f"{game.next}'s go{wanted}.", topic="turn")
 
     def tell_seats(self, numbers: Sequence[int]) -> None:
         seats = zip(self._host.game.players, numbers, strict=True)

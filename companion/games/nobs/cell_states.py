@@ -22,8 +22,12 @@ class Status(StrEnum):
     FOUL = "foul"
     UNSURE = "unsure"
     ASKEW = "askew"
-    WAITING = "waiting"  # its verdict depends on a card that is in doubt or under a hand
+    WAITING = "waiting"  # its verdict depends on a foul, or on a card that is under a hand
     COUNT = "count"  # it fits, but the counts say that it cannot have been played
+
+    @classmethod
+    def of_unread(cls, seen: Seen) -> "Status":
+        return cls.ASKEW if seen.askew else cls.UNSURE
 
 
 @dataclass
@@ -42,7 +46,7 @@ class Pending:
     @property
     def placement(self) -> Placement | None:
         """What it is, if that is known well enough to judge it."""
-        return self.named or (None if self.seen.askew else self.seen.placement)
+        return self.named or self.seen.clear
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def place(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """A move by tap: with no camera, or outside its view."""
     game, accepted = host.game, read_flag(arguments, "accepted")
     placement = moves.read_placement(arguments, game.deck, "id")
-    if host.refereeing and placement.cell in host.ledger.pending:
+    if host.refereeing and placement.cell in {*host.ledger.pending, *game.board.unnamed}:
         correct_card(host, actor, arguments)
         return
     placement = game.spare_copy(placement) or placement
@@ -213,52 +213,42 @@ def _missed_draw(host: NobsHost, arguments: Arguments) -> tuple[str, int, Line, 
 def correct_card(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     _require_unsettled(host)
     placement = moves.read_placement(arguments, host.game.deck, "id")
-    card = None if placement.cell in host.game.board.cards else _pending_at(host, arguments)
+    if placement.cell not in host.game.board.cards:
+        _pending_at(host, arguments)
     if read_flag(arguments, "remember"):
         require_owner(actor)
         _remember(host, placement)
     host.learner.card_named(placement)
-    if card:
+    _name(host, placement)
+
+
+def _name(host: NobsHost, placement: Placement) -> None:
+    if card := host.ledger.pending.get(placement.cell):
         card.named, card.status, card.buzzed = placement, Status.NEW, False
     else:
-        _correct_move(host, placement)
+        host.referee.name(placement.cell, placement, tapped=True)
     host.corrected()
 
 
 @command(owner=True)
 def add_card(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """A card that teaching missed, described as `camera_picture` shows it."""
-    pending = _pending_at(host, arguments)
-    card = new_card.add_to_deck(host, arguments, _picture_of(host, pending))
-    pending.named, pending.status, pending.buzzed = Placement(card, pending.seen.cell), Status.NEW, False
+    card = new_card.add_to_deck(host, arguments, _picture_of(host, arguments))
     host.announce("That card is in the deck now.", "good")
-    host.corrected()
+    _name(host, Placement(card, moves.read_cell(arguments)))
 
 
 @command(owner=True, changes_nothing=True)
 def camera_picture(host: NobsHost, actor: Actor, arguments: Arguments) -> Answer:
-    return {"png": b64encode(_picture_of(host, _pending_at(host, arguments))).decode()}
+    return {"png": b64encode(_picture_of(host, arguments)).decode()}
 
 
-def _picture_of(host: NobsHost, card: Pending) -> bytes:
-    if not (png := new_card.picture_at(host, card.seen.cell)):
+def _picture_of(host: NobsHost, arguments: Arguments) -> bytes:
+    if (cell := moves.read_cell(arguments)) not in host.game.board.unnamed:
+        _pending_at(host, arguments)
+    if not (png := new_card.picture_at(host, cell)):
         raise RefusedError("not-now", "The camera has no picture of that card.")
     return png
-
-
-def _correct_move(host: NobsHost, placement: Placement) -> None:
-    at = host.editor.line_of(placement.cell)
-    board = host.match.states[at].board
-    verdict = host.referee.judge_edges(board, placement)
-    is_last = at == len(host.match.lines) - 1
-    if not verdict.legal and is_last and host.refereeing and placement.cell in host.ledger.seen:
-        host.referee.reopen(placement)
-        return
-    host.editor.correct(placement)
-    host.ledger.vouch(placement.cell)
-    if not verdict.legal:
-        why = wording.verdict_text(board, placement, verdict)
-        host.announce(f"That card was a foul, but it stands. {why}", "warn")
 
 
 def _remember(host: NobsHost, placement: Placement) -> None:
@@ -303,6 +293,8 @@ def confirm_foul(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
 @command()
 def ignore_card(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """It is no move. With no cell, nor is any other card that is not in the log."""
+    if "cell" in arguments and (cell := moves.read_cell(arguments)) in host.game.board.unnamed:
+        host.editor.lift([cell])
     unplayed = host.ledger.seen.keys() - host.game.board.cards.keys()
     for cell in unplayed & {moves.read_cell(arguments)} if "cell" in arguments else unplayed:
         host.ledger.dismiss(cell)

@@ -19,7 +19,7 @@ _STATES = {Status.FOUL: "foul", Status.ASKEW: "askew", Status.WAITING: "waiting"
 _DOUBTS = {
     Status.UNSURE: "I am not sure which card that is.",
     Status.ASKEW: "That card lies between two cells. Straighten it.",
-    Status.WAITING: "That card has to wait until I am sure of another.",
+    Status.WAITING: "That card has to wait until I have judged another.",
     Status.COUNT: "That card fits, but not by my count.",
 }
 
@@ -77,7 +77,7 @@ def describe_cover(visibility: Visibility | None, referee: Referee | None) -> An
 
 
 def describe_card(placement: Placement) -> Answer:
-    return {"id": placement.card.id, "cell": list(placement.cell), "rotation": placement.rotation}
+    return {"id": placement.card.id or None, "cell": list(placement.cell), "rotation": placement.rotation}
 
 
 def describe_faults(board: Board, placement: Placement | None, verdict: Verdict) -> list[Answer]:
@@ -108,8 +108,6 @@ def _prompt(game: Nobs, referee: Referee | None, settled: bool) -> str:
 
 
 def _needed_first(referee: Referee) -> str | None:
-    if referee.cluttered:
-        return "Clear the table, then lay balls to start."
     if referee.ledger.disputed:
         return "Put the marked cards back."
     if referee.ledger.all(Undone):
@@ -126,7 +124,14 @@ def _pending(board: Board, referee: Referee) -> list[Answer]:
         {**describe_card(board.cards[cell]), "state": "askew", "faults": []}
         for cell in referee.ledger.crooked
     ]
-    return [*(_pending_card(board, card) for card in referee.ledger.pending.values()), *lifts, *crooked]
+    return [*(_pending_card(board, card) for card in _open_cards(referee)), *lifts, *crooked]
+
+
+def _open_cards(referee: Referee) -> list[Pending]:
+    """Cards that have had no verdict: unnamed moves, then those that are not moves yet."""
+    unread = referee.ledger.unread.items()
+    unnamed = {cell: Pending(seen, 0, status=Status.of_unread(seen)) for cell, seen in unread}
+    return list((unnamed | referee.ledger.pending).values())
 
 
 def _pending_card(board: Board, card: Pending) -> Answer:
@@ -152,7 +157,8 @@ def _disputed(board: Board, referee: Referee) -> list[Answer]:
 
 def _verdict(match: Match[Nobs], referee: Referee | None) -> Answer | None:
     board = match.game.board
-    waiting = list(referee.ledger.pending.values()) if referee else []
+    cards = _open_cards(referee) if referee else []
+    waiting = [card for card in cards if card.seen.cell == board.last or card.seen.cell not in board.unnamed]
     if card := min(waiting, key=lambda card: card.status is not Status.FOUL, default=None):
         shown = _pending_card(board, card)
         foul = card.status is Status.FOUL

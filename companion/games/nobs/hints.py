@@ -24,6 +24,12 @@ def find_hints(game: Nobs, card_ids: object, holders_turn: Nobs) -> Answer:
     }
     plays = [play for card in hand for play in legal_plays(game.board, card, **terms)]
     if not plays:
+        fits = (
+            play for card in hand for play in legal_plays(game.board, card, **terms | {"last_card": False})
+        )
+        if barred := [describe_card(play) for play in fits]:
+            text = "It fits, but a last card must be a head that finishes its nob."
+            return {"plays": [], "barred": barred, "text": text}
         return {"plays": [], "text": "Nothing fits, so picking up is right."}
     names = list(dict.fromkeys(card_name(play.card) for play in plays))
     places = counted(len({play.cell for play in plays}), "place")

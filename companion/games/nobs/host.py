@@ -7,9 +7,9 @@ from companion.games.nobs import describing, equipment, questions, reports, resu
 from companion.games.nobs.caller import NobsCaller
 from companion.games.nobs.learning import Learner
 from companion.games.nobs.log_editor import LogEditor
+from companion.games.nobs.opening import Opening, lone_balls_laid
 from companion.games.nobs.referee import Referee
 from companion.games.nobs.signaller import Signaller
-from companion.games.nobs.spares import lone_balls_laid
 from companion.games.nobs.turns import TurnFollower
 from companion.keys import BUILT_IN
 from companion.rules.log import Line
@@ -37,7 +37,9 @@ class NobsHost(Host[Nobs]):
         self.paused = False
         self.editor = LogEditor(self.match, lambda: room.now, timed=self.camera)
         self.turns = TurnFollower(self.editor, room, camera=self.camera)
-        self.referee = Referee(self.editor, self.turns)
+        self.referee = Referee(
+            self.editor, self.turns, Opening(room.now, takes_old_board=not record.header["players"])
+        )
         self.ledger = self.referee.ledger
         self.learner = Learner(room, self.ledger, record.equipment.get("key", ""))
         self.signaller = Signaller(self.referee)
@@ -50,7 +52,7 @@ class NobsHost(Host[Nobs]):
         self._told_of_pile = False
         self._was_settled = self.settled
         self._was_near_edge, self._cards_at_edge = False, 0
-        self._opened = bool(self.match.lines)
+        self._ticked = False
         self._interrupted = False  # by a restart, or by another use of the table
         self.timer.reset(self.game.house_rules.turn_seconds or None)
 
@@ -161,6 +163,8 @@ class NobsHost(Host[Nobs]):
 
     def _see(self, view: View) -> None:
         before, had_cards = self.ledger.view, bool(self.game.board.cards)
+        if not self._ticked:
+            self.ledger.opening.note_lying(view)
         self.ledger.see(view)
         if self.refereeing:
             self.referee.review()
@@ -179,6 +183,10 @@ class NobsHost(Host[Nobs]):
         self._follow_draws()
         room.reports += [reports.report_call(call, self.game.board) for call in calls]
         self.signaller.hear(calls, room.now)
+        for call in calls:
+            if call.late and call.verdict and not call.verdict.legal:
+                why = wording.verdict_text(self.game.board, call.placement, call.verdict)
+                self.announce(f"That card was a foul, but it stands. {why}", "warn")
         self.caller.follow_foul(self.ledger)
         if self.refereeing:
             room.cues += (cues := self.signaller.due(room.now, room.settings.foul_delay))
@@ -197,9 +205,9 @@ class NobsHost(Host[Nobs]):
         if self.game.players:
             self._report_questions(asked)
         self._watch_edge()
-        if not self._opened and self.camera and self.game.players:
+        if not self._ticked and self.camera and self.game.players and not self.match.lines:
             self.caller.tell_seats([self._seat_of(player) for player in range(len(self.game.players))])
-        self._opened = True
+        self._ticked = True
         self.caller.tell_turn()
         self.caller.tell_questions(asked, at_box=self.yes_or_no if self.camera else None)
 

@@ -8,7 +8,7 @@ from companion.decks.deck import load_deck
 from companion.games.nobs import equipment, results, wording
 from companion.games.nobs.commands import COMMANDS
 from companion.games.nobs.host import NobsHost
-from companion.games.nobs.spares import lone_balls_laid
+from companion.games.nobs.opening import lone_balls_laid
 from companion.rules.log import BadLineError, Line, read_flag, read_number
 from companion.rules.match import Match
 from companion.rules.nobs.cards import Card

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from companion.games.nobs.alignment import Alignment, Seen, find_alignment, first_card_at_origin
+from companion.games.nobs.alignment import Alignment, Seen, find_alignment
 from companion.games.nobs.cell_states import CellState, Dismissed, Pending, Played, Undone
+from companion.games.nobs.opening import Opening
+from companion.games.nobs.spares import group_at, is_kind
 from companion.rules.match import Match
-from companion.rules.nobs.board import Board, Cell, Placement
+from companion.rules.nobs.board import ORIGIN, Board, Cell, Placement
 from companion.rules.nobs.cards import Kind
 from companion.rules.nobs.game import Nobs
 from companion.rules.nobs.moves import place_line, read_cell, read_placement
@@ -17,8 +19,8 @@ _State = TypeVar("_State", bound=CellState)
 
 
 class Ledger:
-    def __init__(self, match: Match[Nobs]) -> None:
-        self._match = match
+    def __init__(self, match: Match[Nobs], opening: Opening) -> None:
+        self._match, self.opening = match, opening
         self.cells: dict[Cell, CellState] = {
             read_cell(line): Played(vouched_look=_UNSEEN) for line in match.lines if line.get("tapped")
         }
@@ -55,8 +57,22 @@ class Ledger:
             cell
             for cell, laid in self._board.cards.items()
             if (seen := self.seen.get(cell)) and seen.askew and laid.card.kind is not Kind.ASSHOLE
-            if self.played(cell).vouched_look != seen.look
+            if self.played(cell).vouched_look != seen.look and laid.card.id and len(self._board.cards) > 1
         ]
+
+    @property
+    def unread(self) -> dict[Cell, Seen]:
+        """The cards in view that have no name yet, whether or not they are moves."""
+        moves = {cell: self.seen[cell] for cell in sorted(self._board.unnamed) if cell in self.seen}
+        return moves | {cell: card.seen for cell, card in self.pending.items() if not card.placement}
+
+    @property
+    def false_start(self) -> bool:
+        """Whether the only card of the game was somebody's own, since play has begun elsewhere."""
+        if len(self._board.cards) != 1 or not self.played(cell := next(iter(self._board.cards))).witnessed:
+            return False
+        others = self.seen.keys() - group_at([cell], self.seen) - self.all(Dismissed).keys()
+        return self.opening.played_on({other: self.seen[other] for other in others}) is not None
 
     def played(self, cell: Cell) -> Played:
         """The state of a cell that is in the log."""
@@ -75,6 +91,17 @@ class Ledger:
 
     def dismiss(self, cell: Cell) -> None:
         self.cells[cell] = Dismissed(self.look_at(cell))
+
+    def take_biggest_group(self) -> None:
+        """Start the board afresh from the most cards that lie together, with their balls at the origin."""
+        cards = Alignment().translate(self.view or View(), self._match.game.deck)
+        first = max(
+            cards,
+            key=lambda cell: (len(group_at([cell], cards)), is_kind(cards[cell], Kind.BALLS)),
+            default=ORIGIN,
+        )
+        self.alignment = Alignment.with_origin(first)
+        self.seen = self.alignment.translate(self.view or View(), self._match.game.deck)
 
     def follow_undo(self, before: Board) -> None:
         """An undo or a redo has changed the board."""
@@ -107,6 +134,7 @@ class Ledger:
         for line in note.get("to lift", ()):
             laid = read_placement(line, self._match.game.deck)
             self.cells[laid.cell] = Undone(laid, vouched.get(laid.cell))
+            self.opening.takes_old_board = True  # or an undone first card would pass for a stray one
 
     # What the camera sees
 
@@ -141,7 +169,8 @@ class Ledger:
         self.seen = self.alignment.translate(view, game.deck)
         found = was
         if not game.board.cards:
-            found = first_card_at_origin(view, game.deck)
+            first = self.opening.first_card(Alignment().translate(view, game.deck))
+            found = Alignment.with_origin(first) if first else None
         elif was is None or sum(not self._agrees(laid, view) for laid in game.board.cards.values()) > 1:
             found = find_alignment(game.board, view, game.deck, was)
         if found != was:
@@ -155,7 +184,7 @@ class Ledger:
             where = self.alignment.to_camera(laid.cell)
             unseeable = where in view.hidden or (bool(view.cards) and where not in view.in_picture)
             return not state.witnessed and (state.vouched_look == _UNSEEN or unseeable)
-        if not seen.placement or state.vouched_look in (_UNSEEN, seen.look):
+        if not (seen.placement and laid.card.id) or state.vouched_look in (_UNSEEN, seen.look):
             return True
         return seen.placement.meaning == laid.meaning
 

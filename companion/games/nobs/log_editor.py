@@ -97,9 +97,11 @@ class LogEditor:
         time = self.match.lines[at].get("at")
         self._rewrite(label, at, [self._stamped(line, at, time), *self.match.lines[at + 1 :]])
 
-    def correct(self, placement: Placement) -> None:
-        at = self.line_of(placement.cell)
-        line = {**self.match.lines[at], **place_line(placement, tapped=True)}
+    def correct(self, cell: Cell, placement: Placement, *, tapped: bool) -> None:
+        at = self.line_of(cell)
+        outdated = ("unnamed", "guess", "like") if placement.card.id else ()
+        kept = {key: value for key, value in self.match.lines[at].items() if key not in outdated}
+        line = {**kept, **place_line(placement), **({"tapped": True} if tapped else {})}
         self.replace(f"a card corrected to {wording.card_name(placement.card)}", at, line)
 
     def lift(self, cells: Collection[Cell]) -> None:

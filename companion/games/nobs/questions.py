@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from companion.games.nobs import wording
+from companion.games.nobs.alignment import Seen
 from companion.games.nobs.cell_states import Pending, Status
 from companion.games.nobs.describing import describe_card
 from companion.games.nobs.referee import Referee
@@ -38,7 +39,8 @@ def ask(match: Match[Nobs], referee: Referee | None) -> Iterator[Answer]:
         yield _about_ending(game) | ({"optional": True} if referee and referee.turns.rivals else quietly)
     if referee and not (game.ending and referee.swept):
         about_cards = (_about_card(match, card, referee) for card in referee.ledger.pending.values())
-        for each in filter(None, (*_about_table(referee), *about_cards)):
+        unread = (_about_unread(game, seen) for seen in referee.ledger.unread.values())
+        for each in filter(None, (*_about_table(referee), *unread, *about_cards)):
             # Mending the picture may well answer it.
             yield {**each, "optional": True} if referee.blind else each
     if referee and game.next and (name := _out_by_count(match)):
@@ -178,10 +180,7 @@ def _about_ending(game: Nobs) -> Answer:
 def _about_table(referee: Referee) -> Iterator[Answer]:
     take = choice("Take the table as it is", "take_table")
     put_back = choice("Put it back", "put_off", question="dispute")
-    if referee.cluttered:
-        text = "There are cards on the table already. Clear them away, or say what they are."
-        yield question("clutter", text, take, choice("Ignore them", "ignore_card"))
-    elif referee.swept:
+    if referee.swept:
         over = choice("End the game", "end_game")
         yield question("dispute", "The board has gone. Is the game over?", yes(over), no(put_back), take)
     elif referee.ledger.disputed:
@@ -191,27 +190,33 @@ def _about_table(referee: Referee) -> Iterator[Answer]:
         yield asked | ({"optional": True} if referee.disputed_for < DISPUTE_SECONDS else {})
 
 
+def _about_unread(game: Nobs, seen: Seen) -> Answer:
+    """Once play has gone on past the card, this is no longer asked aloud."""
+    cell = list(seen.cell)
+    key, ignore = f"card:{cell[0]},{cell[1]}", choice("It is not a move", "ignore_card", cell=cell)
+    optional = seen.cell in game.board.unnamed and seen.cell != game.board.last
+    if seen.askew:
+        fine = (
+            [choice("It is fine there", "correct_card", **describe_card(it))]
+            if (it := seen.placement)
+            else []
+        )
+        return question(key, "Straighten this card.", *fine, ignore, cell=cell, optional=optional)
+    readings = (
+        {**choice(wording.card_name(reading.card), "correct_card", **shown), "card": shown}
+        for reading in seen.readings
+        for shown in [describe_card(reading)]
+    )
+    unknown = bool(seen.sighting and seen.sighting.not_in_deck)
+    text = "This card does not seem to be in the deck. Which is it?" if unknown else "Which card is this?"
+    return question(key, text, *readings, ignore, cell=cell, not_in_deck=unknown, optional=optional)
+
+
 def _about_card(match: Match[Nobs], card: Pending, referee: Referee) -> Answer | None:
     cell = list(card.seen.cell)
     key, ignore = f"card:{cell[0]},{cell[1]}", choice("It is not a move", "ignore_card", cell=cell)
     recount = no(choice("No, let it stand", "accept_foul", cell=cell, recount=True))
     uphold = yes(choice("Yes, it is a foul", "confirm_foul", cell=cell))
-    if card.status is Status.UNSURE:
-        readings = (
-            {**choice(wording.card_name(reading.card), "correct_card", **shown), "card": shown}
-            for reading in card.seen.readings
-            for shown in [describe_card(reading)]
-        )
-        unknown = bool(card.seen.sighting and card.seen.sighting.not_in_deck)
-        text = "This card does not seem to be in the deck. Which is it?" if unknown else "Which card is this?"
-        return question(key, text, *readings, ignore, cell=cell, not_in_deck=unknown)
-    if card.status is Status.ASKEW:
-        fine = (
-            [choice("It is fine there", "correct_card", **describe_card(it))]
-            if (it := card.seen.placement)
-            else []
-        )
-        return question(key, "Straighten this card.", *fine, ignore, cell=cell)
     if card.status is Status.FOUL:
         accept = yes(choice("Let it stand", "accept_foul", cell=cell))
         return question(

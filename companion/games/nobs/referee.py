@@ -1,22 +1,22 @@
 """Brings the log into line with what the camera sees, and calls each card that comes or goes."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.games.nobs.alignment import Seen
 from companion.games.nobs.cell_states import Dismissed, Pending, Played, Spare, Status
 from companion.games.nobs.ledger import Ledger
 from companion.games.nobs.log_editor import LogEditor
+from companion.games.nobs.opening import Opening
 from companion.games.nobs.ordering import legal_order
-from companion.games.nobs.spares import distance, in_play, is_kind, touches
+from companion.games.nobs.spares import distance, group_at, in_play, is_kind, touches
 from companion.games.nobs.turn_search import Account
 from companion.games.nobs.turns import TurnFollower
 from companion.rules.log import Line
-from companion.rules.nobs.board import Board, Cell, Placement
-from companion.rules.nobs.cards import Kind
+from companion.rules.nobs.board import ORIGIN, Board, Cell, Placement
+from companion.rules.nobs.cards import Card, Kind
 from companion.rules.nobs.game import Nobs
-from companion.rules.nobs.moves import Place, lays_card
+from companion.rules.nobs.moves import Place, lays_card, read_cell
 from companion.rules.nobs.placing import Fault, Reason, Verdict, judge
 
 MOST_LIFTED_AT_ONCE = 2  # more than this is no take-back: somebody is packing up, or something went wrong
@@ -31,21 +31,20 @@ class Call:
     placement: Placement | None
     player: str | None
     verdict: Verdict | None = None
-    status: Status | None = None  # None for a card that is, or was, a move
+    status: Status | None = None  # None for a named card that is, or was, a move
+    late: bool = False  # it was a move already, and has only now been judged
 
 
 class Referee:
     """With no players there is nobody to ask, so the log simply follows the table."""
 
-    def __init__(self, editor: LogEditor, turns: TurnFollower) -> None:
+    def __init__(self, editor: LogEditor, turns: TurnFollower, opening: Opening) -> None:
         self._editor, self.turns = editor, turns
         self._lifted_ending: list[Line] = []
-        self.ledger = Ledger(editor.match)
+        self.ledger = Ledger(editor.match, opening)
         self.calls: list[Call] = []  # since the host last took them
         self.blind = False  # the picture is spoilt, so no card is lifted or called a foul on its word
-        self.cluttered = False  # a game has yet to start, and the table has old cards on it
         self.disputed_since = math.inf  # on the log's clock
-        self._old_looks: set[str] = set()
 
     @property
     def game(self) -> Nobs:
@@ -79,6 +78,7 @@ class Referee:
     def review(self, *, afresh: bool = False) -> None:
         """Go over the last view. `afresh` reopens standing fouls, because the log was corrected."""
         self.ledger.compare()
+        self._follow_unnamed()
         if self._lift_what_has_gone():
             afresh = True
         elif self.swept:
@@ -104,22 +104,55 @@ class Referee:
         states, first = editor.match.states, editor.index_at(card.laid_at)
         # A card that joins one seen after it cannot really have come first.
         at = next((at for at in range(first, len(states)) if self.fits(states[at].board, placement)), first)
-        marks = {"tapped": card.named is not None, "accepted": accepted, "from": self._angle(card.seen)}
+        marks: dict[str, object] = {
+            "tapped": card.named is not None,
+            "accepted": accepted,
+            "from": self._angle(card.seen),
+        }
+        if not placement.card.id and card.seen.readings:
+            marks["guess"] = marks["like"] = card.seen.readings[0].card.id
         editor.lay(placement, self._before(card).game.next, at, card.laid_at, marks)
-        self.ledger.cells[cell] = Played(True, card.seen.look if card.named or card.seen.askew else None)
-        self.calls.append(Call("placed", cell, placement, editor.player_of(cell), Verdict()))
+        vouched = placement.card.id and (card.named or card.seen.askew)
+        self.ledger.cells[cell] = Played(True, card.seen.look if vouched else None)
+        if placement.card.id:
+            self.calls.append(Call("placed", cell, placement, editor.player_of(cell), Verdict()))
+        elif card.status is Status.NEW:
+            status = Status.of_unread(card.seen)
+            self.calls.append(Call("unsure", cell, None, editor.player_of(cell), Verdict(), status))
 
-    def reopen(self, placement: Placement) -> None:
-        """Take a card out of the log, to be judged again as the card that a player says it is."""
-        self._editor.lift([placement.cell])
+    def name(self, cell: Cell, placement: Placement, *, tapped: bool = False) -> None:
+        """Say what the move in a cell really is, and judge it in its place in the order of play.
+
+        A foul can be taken back only while nobody has moved since. Otherwise it stands, and is called.
+        """
+        editor, match = self._editor, self._editor.match
+        at, was_unnamed = editor.line_of(cell), cell in self.game.board.unnamed
+        verdict = self.judge_edges(match.states[at].board, placement)
+        latest = cell == self.game.board.last and all("inferred" in line for line in match.lines[at + 1 :])
+        afresh = not verdict.legal or (was_unnamed and "by" not in match.lines[at])
+        if latest and afresh and (seen := self.ledger.seen.get(placement.cell)):
+            laid_at = match.lines[at].get("at", editor.time)
+            editor.lift([cell])
+            self.ledger.cells[placement.cell] = Pending(seen, laid_at, named=placement if tapped else None)
+            self.ledger.compare()
+            return
+        stood = {tuple(line["cell"]) for line in match.lines if line.get("accepted")}
+        editor.correct(cell, placement, tapped=tapped)
         self.ledger.compare()
-        self._gather()
-        if card := self.ledger.pending.get(placement.cell):
-            card.named, card.status = placement, Status.NEW
+        if tapped:
+            self.ledger.vouch(placement.cell)
+        for line, before in zip(match.lines[at:], match.states[at:], strict=False):
+            if lays_card(line) and (laid := self.game.board.cards[read_cell(line)]).card.id:
+                verdict = self.judge_edges(before.board, laid)
+                newly_foul = not verdict.legal and (laid.cell not in stood or laid.cell == placement.cell)
+                if newly_foul or (was_unnamed and laid.cell == placement.cell):
+                    self.calls.append(Call("placed", laid.cell, laid, before.next, verdict, late=True))
 
     def take_table(self) -> None:
         """Make the log what the table shows, fouls and all."""
         ledger = self.ledger
+        if not (ledger.aligned and self.game.board.cards):
+            ledger.take_biggest_group()
         board, disputed, dismissed = self.game.board, ledger.disputed, ledger.all(Dismissed)
         if not ledger.aligned:
             board, disputed, dismissed = Board(), list(board.cards), {}
@@ -135,13 +168,35 @@ class Referee:
 
     # From a view to the log
 
+    def _follow_unnamed(self) -> None:
+        """Name the moves that can now be read, and follow those that were straightened or have gone."""
+        ledger, board = self.ledger, self.game.board
+        if self.blind or not board.unnamed or not ledger.view:
+            return
+        if not ledger.aligned and len(board.unnamed) == len(board.cards):
+            self._editor.lift(board.unnamed)  # nothing shows where they lie in a new grid
+            ledger.compare()
+        for cell in [cell for cell in self.game.board.cards if cell in board.unnamed and ledger.aligned]:
+            if seen := ledger.seen.get(cell):
+                if seen.clear and seen.look != ledger.played(cell).vouched_look:
+                    self.name(cell, seen.clear)
+            elif ledger.played(cell).disputed:
+                unclaimed = (seen for at, seen in ledger.seen.items() if at not in ledger.cells)
+                if moved := next((seen for seen in unclaimed if distance(cell, [seen.cell]) == 1), None):
+                    self.name(cell, moved.clear or replace(board.cards[cell], cell=moved.cell))
+                elif board.unnamed.issuperset(ledger.disputed) and not self.game.ending:
+                    self._editor.lift([cell])
+                    ledger.compare()
+
     def _lift_what_has_gone(self) -> bool:
-        board, gone = self.game.board, self.ledger.disputed
+        board = self.game.board
+        gone = list(board.cards) if self.ledger.false_start else self.ledger.disputed
         if not gone or self.blind or (self.game.players and not self._is_take_back(gone)):
             return False
         if self.game.ending:
             self._lifted_ending = self._editor.match.lines
-        self.calls += [Call("removed", at, board.cards[at], self._editor.player_of(at)) for at in gone[::-1]]
+        named = [at for at in gone[::-1] if at not in board.unnamed]
+        self.calls += [Call("removed", at, board.cards[at], self._editor.player_of(at)) for at in named]
         self._editor.lift(gone)
         self.ledger.compare()
         return True
@@ -166,13 +221,13 @@ class Referee:
         for cell in (*earlier, *spares):
             del ledger.cells[cell]
         new = {cell: seen for cell, seen in ledger.seen.items() if cell not in ledger.cells}
-        looks = {seen.look for seen in new.values()}
-        # The last few to be packed away are still old cards, until a new one is laid.
-        old = len(new) > MOST_LIFTED_AT_ONCE or (bool(looks) and looks <= self._old_looks)
-        self.cluttered = bool(self.game.players) and not board.cards and old
-        self._old_looks = looks if self.cluttered else set()
-        if self.cluttered or self.swept or (board.cards and not ledger.aligned):
+        if self.swept or not ledger.aligned:
             new = {}
+        elif not board.cards:
+            new = {cell: new[cell] for cell in group_at([ORIGIN], new) & new.keys()}
+        if len(board.cards) <= 1 and not ledger.opening.takes_old_board:
+            old = (cell for cell, seen in new.items() if cell != ORIGIN and ledger.opening.is_old(seen))
+            spares |= {cell: Spare(new[cell].look) for cell in old}
         # A spare does not turn into a foul because the board has grown towards it.
         candidates = {
             cell: seen
@@ -222,21 +277,12 @@ class Referee:
         upheld = not _COUNT_REASONS.isdisjoint(card.verdict.reasons)
         return not upheld and self.judge_edges(self.game.board, card.placement) != card.verdict
 
-    def _in_doubt(self) -> set[Cell]:
-        """Unread cards, and those that rest on them."""
-        pending = self.ledger.all(Pending)
-        doubts = {cell for cell, card in pending.items() if not card.placement}
-        standing = {cell for cell, card in pending.items() if card.status is not Status.FOUL}
-        while more := {cell for cell in standing - doubts if touches(cell, doubts)}:
-            doubts |= more
-        return doubts
-
     def _commit(self) -> None:
-        doubts = self._in_doubt()
+        """A card that cannot be read is a move too, unless it is the picture that is at fault."""
         ready = {
-            card.placement: card
+            card.placement or Placement(Card.unnamed(None), cell): card
             for cell, card in self.ledger.pending.items()
-            if card.placement and card.status is not Status.FOUL and cell not in doubts
+            if card.status is not Status.FOUL and (card.placement or not self.blind)
         }
         order = legal_order(self.game.board, list(ready), self.fits)
         for placement in order:
@@ -250,6 +296,8 @@ class Referee:
 
     def _judge_counts(self, card: Pending, placement: Placement) -> Verdict:
         game = self.game
+        if not placement.card.id:
+            return Verdict()
         if not (spare := game.spare_copy(placement)):
             return Verdict((Fault(Reason.ALREADY_PLAYED, placement.cell),))
         since = self._editor.match.lines[self._editor.index_at(card.laid_at) :]
@@ -263,17 +311,13 @@ class Referee:
     def _classify(self, card: Pending) -> None:
         placement, board = card.placement, self.game.board
         if placement is None:
-            self._set(card, Status.ASKEW if card.seen.askew else Status.UNSURE)
+            self._set(card, Status.of_unread(card.seen))
             return
         verdict = self.judge_edges(board, placement)
-        doubts = self._in_doubt() - {placement.cell}
-        if card.status is Status.FOUL or (card.status is Status.COUNT and verdict.legal and not doubts):
+        if card.status is Status.FOUL or (card.status is Status.COUNT and verdict.legal):
             return
-        # These faults would stand whatever any other card turned out to be.
-        certain = Verdict(tuple(fault for fault in verdict.faults if fault.reason in _EDGE_REASONS))
-        if _could_excuse(board, placement, doubts):
-            verdict = certain
-        elif certain.legal and self._rests_on_others(placement):
+        # A fault at an edge would stand whatever any other card turned out to be.
+        if _EDGE_REASONS.isdisjoint(verdict.reasons) and self._rests_on_others(placement):
             verdict = Verdict()
         if not verdict.legal and not self.blind:
             self._set(card, Status.FOUL, verdict)
@@ -283,7 +327,10 @@ class Referee:
     def _rests_on_others(self, placement: Placement) -> bool:
         """Whether a card under a hand, or a foul that the table may yet accept, could make this one legal."""
         board = self.game.board
-        if _could_excuse(board, placement, self.ledger.hidden - board.cards.keys() - {placement.cell}):
+        hidden = self.ledger.hidden - board.cards.keys() - {placement.cell}
+        if touches(placement.cell, hidden):
+            return True
+        if placement.card.kind is Kind.BALLS and not board.open_cells().isdisjoint(hidden):
             return True
         for cell, card in self.ledger.pending.items():
             if cell == placement.cell:
@@ -297,10 +344,3 @@ class Referee:
             card.status, card.verdict, card.judged_at = status, verdict, self._editor.now()
             event = "placed" if status in (Status.FOUL, Status.COUNT) else "unsure"
             self.calls.append(Call(event, card.seen.cell, card.placement, card.player, verdict, status))
-
-
-def _could_excuse(board: Board, placement: Placement, unknown: Collection[Cell]) -> bool:
-    """Whether cards in these cells could change the verdict on this one."""
-    if touches(placement.cell, unknown):
-        return True
-    return placement.card.kind is Kind.BALLS and not board.open_cells().isdisjoint(unknown)

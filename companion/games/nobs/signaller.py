@@ -38,6 +38,7 @@ class Signaller:
                 ledger.disputed,
                 ledger.all(Undone),
                 ledger.crooked,
+                self._referee.game.board.last in ledger.unread,
                 self._referee.turns.out_of_turn,
             )
         ):
@@ -53,7 +54,7 @@ class Signaller:
         if lifted and lifted != [self._last_laid]:
             self.hush(now)
         self._last_laid = game.board.last
-        if not calls:
+        if not (calls := [call for call in calls if not call.late]):
             return
         self.approving = calls[-1].event == "placed" and calls[-1].status is None
         if any(call.event == "placed" and call.status is None for call in calls):

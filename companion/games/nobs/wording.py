@@ -31,8 +31,8 @@ _STALEMATES = {
 
 
 def card_name(card: Card) -> str:
-    if card.name:
-        return card.name
+    if card.name or not card.id:
+        return card.name or "a card"
     if card.kind is Kind.ASSHOLE:
         return "the Asshole"
     colours = "-".join(dict.fromkeys(edge for edge in card.edges if edge is not Edge.BLANK))
@@ -113,7 +113,7 @@ def what_to_play(game: Nobs) -> str:
         return "lay balls to start"
     if game.on_last_card:
         return "finish a nob with a head, or pick up"
-    return "match an open connector" if game.board.open_connectors else "start a new nob with balls"
+    return "start a new nob with balls" if game.board.needs_balls else "match an open connector"
 
 
 def narrate(before: Nobs, line: Line, after: Nobs) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from companion.rules.nobs.cards import Card, Edge, Edges, Kind, Meaning, Side
 
 Cell = tuple[int, int]  # column, row; rows grow downward
+ORIGIN = (0, 0)
 
 _STEPS = ((Side.TOP, 0, -1), (Side.RIGHT, 1, 0), (Side.BOTTOM, 0, 1), (Side.LEFT, -1, 0))
 OPPOSITE = (Side.BOTTOM, Side.LEFT, Side.TOP, Side.RIGHT)
@@ -49,11 +50,20 @@ class Board:
     cards: Mapping[Cell, Placement] = field(default_factory=dict)  # in the order played
     played: Mapping[str, int] = field(default_factory=dict)  # copies on the board, by card id
     open_connectors: frozenset[tuple[Cell, Side]] = frozenset()
+    unnamed: frozenset[Cell] = frozenset()  # cards whose edges are not known
 
     @property
     def last(self) -> Cell | None:
         """Where the latest card lies."""
         return list(self.cards)[-1] if self.cards else None
+
+    @property
+    def needs_balls(self) -> bool:
+        """Whether it is certain that nothing is open."""
+        return not (self.open_connectors or self.unnamed)
+
+    def beside_unnamed(self) -> set[Cell]:
+        return {beside for cell in self.unnamed for _, beside in neighbours(cell)}
 
     def copies_left(self, card: Card) -> int:
         return max(0, card.copies - self.played.get(card.id, 0))
@@ -67,7 +77,8 @@ class Board:
             elif placement.grows and placement.edges[side] is not Edge.BLANK:
                 opened.add((placement.cell, side))
         played = {**self.played, placement.card.id: self.played.get(placement.card.id, 0) + 1}
-        return Board({**self.cards, placement.cell: placement}, played, frozenset(opened))
+        unnamed = self.unnamed if placement.card.id else self.unnamed | {placement.cell}
+        return Board({**self.cards, placement.cell: placement}, played, frozenset(opened), unnamed)
 
     def open_cells(self) -> set[Cell]:
         """The empty cells that an open connector faces."""

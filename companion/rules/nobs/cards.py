@@ -52,6 +52,12 @@ class Card:
     name: str | None = None
     copies: int = 1
 
+    @classmethod
+    def unnamed(cls, like: "Card | None") -> "Card":
+        """Stands in for a card that could not be read. It has no id, and moves the turn as `like` does."""
+        kind = Kind.ASSHOLE if like and like.kind is Kind.ASSHOLE else Kind.SHAFT
+        return cls("", kind, (Edge.BLANK,) * 4, like.action if like else None)
+
     def turned(self, rotation: int) -> Edges:
         """The edges after turning the card clockwise by this many degrees."""
         turns = rotation // 90

@@ -99,7 +99,7 @@ class Nobs:
 
     @property
     def may_call_stalemate(self) -> bool:
-        return bool(self.board.open_connectors) and not (self.house_rules.play_out_the_pile and self.pile)
+        return not self.board.needs_balls and not (self.house_rules.play_out_the_pile and self.pile)
 
     @property
     def awaits_victim(self) -> bool:
@@ -119,7 +119,7 @@ class Nobs:
 
     def spare_copy(self, placement: Placement) -> Placement | None:
         """The same play with an unplayed card that means the same: cameras and taps mix those up."""
-        if self.board.copies_left(placement.card):
+        if self.board.copies_left(placement.card) or not placement.card.id:
             return placement
         twins = (
             Placement(card, placement.cell, rotation)
@@ -217,7 +217,8 @@ class Nobs:
         cell, mover = move.placement.cell, self.turn
         board = self.board.place(move.placement)
         nob = board.nob_at(cell)
-        finished_nob = len(nob) if len(nob) > 1 and board.is_complete(nob) else 0
+        complete = board.is_complete(nob) and nob.isdisjoint(board.beside_unnamed())
+        finished_nob = len(nob) if len(nob) > 1 and complete else 0
         effects = Effects(
             mover if self.players else None, finished_nob=finished_nob, chode=board.is_chode(cell)
         )
@@ -304,6 +305,8 @@ class Nobs:
     def _end_if_certain(self) -> "Nobs":
         if self.finished and not (self.house_rules.blue_balls and self.still_in):
             return replace(self, ending=Ending.WENT_OUT)
+        if self.board.unnamed:
+            return self
         joining = self.house_rules.balls_may_join
         families = {card.family: card for card in self.deck.values() if self.board.copies_left(card)}
         if any(card.kind is Kind.ASSHOLE for card in families.values()) or any(

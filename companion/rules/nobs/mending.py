@@ -54,7 +54,7 @@ class _Mended:
         plain: dict[str, Any] = {key: line[key] for key in line if key not in ("accepted", "mended")}
         voted = line.get("accepted") and not line.get("mended")
         if spare := self.game.spare_copy(read_placement(line, self.game.deck)):
-            plain |= {"place": spare.card.id, "rotation": spare.rotation}
+            plain |= {"place": spare.card.id or None, "rotation": spare.rotation}
         if Reason.BAD_TARGET in self._reasons(plain):
             del plain["target"]
         if not voted and Reason.MUST_FINISH_WITH_HEAD in self._reasons(plain):

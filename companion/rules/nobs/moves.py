@@ -115,7 +115,10 @@ def _read_place(line: Line, deck: Mapping[str, Card], players: Sequence[str]) ->
 
 
 def read_placement(line: Line, deck: Mapping[str, Card], id_key: str = "place") -> Placement:
-    card = read_card(line.get(id_key), deck)
+    if id_key == "place" and line.get("unnamed"):
+        card = Card.unnamed(read_card(line["like"], deck) if "like" in line else None)
+    else:
+        card = read_card(line.get(id_key), deck)
     rotation = log.whole(line.get("rotation"))
     if rotation is None or rotation not in ROTATIONS:
         raise BadLineError(f'"rotation" must be 0, 90, 180 or 270, not {line.get("rotation")!r}')
@@ -139,9 +142,10 @@ def read_cell(line: Line) -> Cell:
 
 def place_line(placement: Placement, **extras: Any) -> dict[str, Any]:
     return {
-        "place": placement.card.id,
+        "place": placement.card.id or None,
         "cell": list(placement.cell),
         "rotation": placement.rotation,
+        **({} if placement.card.id else {"unnamed": True}),
         **extras,
     }
 

@@ -58,6 +58,8 @@ def judge(
     card, cell = placement.card, placement.cell
     if cell in board.cards:
         return Verdict((Fault(Reason.CELL_TAKEN, cell),))
+    if not card.id:
+        return Verdict()
     if count_copies and not board.copies_left(card):
         return Verdict((Fault(Reason.ALREADY_PLAYED, cell),))
     if not board.cards and card.kind is not Kind.BALLS:
@@ -70,7 +72,7 @@ def judge(
 
 def _touching(board: Board, placement: Placement) -> Iterator[tuple[Side, Edge, Placement, Edge]]:
     for side, cell in neighbours(placement.cell):
-        if other := board.cards.get(cell):
+        if (other := board.cards.get(cell)) and other.card.id:
             yield side, placement.edges[side], other, other.edges[OPPOSITE[side]]
 
 
@@ -92,14 +94,16 @@ def _growth_faults(board: Board, placement: Placement, balls_may_join: bool) -> 
     if kind is Kind.ASSHOLE or not board.cards:
         return
     touching = list(_touching(board, placement))
+    unread = [placement.edges[side] for side, cell in neighbours(placement.cell) if cell in board.unnamed]
     joins = any(other.grows and colours_match(mine, theirs) for _, mine, other, theirs in touching)
+    joins = joins or any(mine is not Edge.BLANK for mine in unread)
     if kind is not Kind.BALLS:
         if not joins:
             yield Fault(Reason.NOT_CONNECTED, placement.cell)
     elif board.open_connectors:
         if not (balls_may_join and joins):
             yield Fault(Reason.NOB_STILL_OPEN, *min(board.open_connectors))
-    elif not touching:
+    elif not (touching or unread):
         yield Fault(Reason.NOT_ADJACENT, placement.cell)
 
 
@@ -138,4 +142,4 @@ def _candidates(board: Board, card: Card) -> list[Cell]:
         return sorted(border) + sorted(beyond)
     if card.kind is Kind.BALLS and not board.open_connectors:
         return sorted(board.border())
-    return sorted(board.open_cells())
+    return sorted(board.open_cells() | (board.beside_unnamed() - board.cards.keys()))

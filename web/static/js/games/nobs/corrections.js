@@ -170,7 +170,8 @@ export function openCorrections(playByTap) {
           listItem("people", "Someone else laid that card", null, giveCard),
         undoItems(game),
         game.camera && listItem("plus", "Tap in a card", "One that the camera can't see", playByTap),
-        game.disputed.length > 0 && commandItem("camera", "Take the table as it is", null, "take_table"),
+        (game.disputed.length > 0 || (game.camera && !game.board.length)) &&
+          commandItem("camera", "Take the table as it is", null, "take_table"),
         game.may_call_stalemate && listItem("pause", "Call a stalemate", null, callStalemate),
         game.camera &&
           you.owner &&

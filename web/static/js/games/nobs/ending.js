@@ -25,7 +25,7 @@ function facts({ longest_nob: longest, chodes, order }) {
 }
 
 async function saveBoard({ board, winners, summary }, deck) {
-  const pictures = await Promise.all(board.map(({ id }) => loadPicture(deck.address(id))));
+  const pictures = await Promise.all(board.map(({ id }) => id && loadPicture(deck.address(id))));
   const [[left, columns], [top, rows]] = [0, 1].map((axis) => {
     const along = board.map(({ cell }) => cell[axis]);
     return [Math.min(...along), Math.max(...along) - Math.min(...along) + 1];
@@ -54,7 +54,7 @@ async function saveBoard({ board, winners, summary }, deck) {
         boardTop + (cell[1] - top + 0.5) * side,
       );
       pen.rotate((rotation * Math.PI) / 180);
-      pen.drawImage(pictures[at], 1 - side / 2, 1 - side / 2, side - 2, side - 2);
+      if (pictures[at]) pen.drawImage(pictures[at], 1 - side / 2, 1 - side / 2, side - 2, side - 2);
     });
   });
 }

@@ -27,7 +27,7 @@ async function cardsThatFit(cell) {
 }
 
 export class Hand {
-  /** What is being shown or tried: { id?, plays, text?, preview?, faults?, why?, refusal? }, or null. */
+  /** What is being shown or tried: { id?, plays, barred?, text?, preview?, faults?, why?, refusal? }, or null. */
   #held = null;
   #revision = null;
 
@@ -66,7 +66,7 @@ export class Hand {
       const hint = await act("hints", { cards: [id], name: link.view.game.next });
       closeSheet();
       if (!hint) return;
-      this.#hold({ id, plays: hint.plays });
+      this.#hold({ ...hint, id });
       // If the board has changed meanwhile, the cell that they tapped may no longer be the one they want.
       if (cell && revision === link.view.revision) this.tapCell(cell);
     };
@@ -100,7 +100,8 @@ export class Hand {
     const here = this.#held?.plays.filter(at(cell)) ?? [];
     const id = this.#held?.id ?? here[0]?.id;
     if (!id) return this.pickCard(cell);
-    const preview = here[0] ?? { id, cell, rotation: 0 };
+    // A last card that fits in every other way is tried that way round, so that it gets the true reason.
+    const preview = here[0] ?? this.#held.barred?.find(at(cell)) ?? { id, cell, rotation: 0 };
     const meant = Boolean(this.#held.id);
     this.#try({ id, plays: this.#held.plays.filter((play) => play.id === id), preview });
     if (meant && here.length === 1) this.#place();
@@ -151,7 +152,8 @@ export class Hand {
       const reason = why && !refusal && h("p.prompt", { role: "status" }, `That would be a foul. ${why}`);
       return [reason, h(".row.fill", cancel, turn, lay)];
     }
-    const advice = plays.length ? "Tap where it goes." : "It fits nowhere. Tap a cell to see why.";
+    const nowhere = this.#held.barred ? text : "It fits nowhere. Tap a cell to see why.";
+    const advice = plays.length ? "Tap where it goes." : nowhere;
     return h(".holding", deck.picture({ id }), h("p.prompt.grow", { role: "status" }, advice), cancel);
   }
 }
