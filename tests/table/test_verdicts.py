@@ -5,6 +5,7 @@ import json
 import pytest
 
 from companion.cli import main
+from companion.keys import BUILT_IN
 from companion.table.commands import RefusedError
 from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT, card
 from tests.table.rig import OWNER, PLAYER, choose_deck
@@ -86,7 +87,7 @@ def test_a_log_names_its_deck_and_is_refused_with_another(idle, tmp_path, capsys
     idle.send("cannot_play")
     log = tmp_path / "game.jsonl"
     log.write_bytes(idle.history.export(OWNER, 1, "jsonl"))
-    assert main(["replay", str(log)]) != 0
+    assert main(["replay", str(log), "--deck", BUILT_IN]) != 0
     assert "another deck, 'Test'" in capsys.readouterr().err
     header, line = map(json.loads, log.read_text().splitlines())
     unnamed = {key: value for key, value in header.items() if "deck" not in key}
