@@ -70,7 +70,7 @@ class Mixer:
 
     def show_seat(self, seat: int | None) -> None:
         """It has the pips whenever they show no die."""
-        self._seat = _Track(cycle(patterns.SEATS[seat]) if seat else ())
+        self._seat = _Track(cycle(patterns.NUMBERS[seat]) if seat else ())
 
     def show_holding(self, holding: bool) -> None:
         if holding != self._is_holding:

@@ -15,7 +15,7 @@ from hardware.errors import HardwareError
 from hardware.gestures import Gestures
 from hardware.mixer import Mixer
 from hardware.parts import Parts
-from hardware.patterns import AUDIBLE, FACES, SEATS
+from hardware.patterns import AUDIBLE, FACES, NUMBERS
 from hardware.pins import NO_PINS, load_pins
 from hardware.signals import Cue, Light, Press
 
@@ -62,7 +62,7 @@ class Panel:
         self._jobs.put(partial(self._mixer.show_die, face, tumble))
 
     def show_seat(self, seat: int | None) -> None:
-        if seat is not None and seat not in SEATS:
+        if seat is not None and seat not in NUMBERS:
             raise ValueError(f"the pips cannot show seat {seat!r}")
         self._jobs.put(partial(self._mixer.show_seat, seat))
 

@@ -108,6 +108,13 @@ SEATS: dict[int, Pattern] = {
     7: (Step(inf, PIPS),),
     8: (Step(0.3, PIPS), Step(0.3, FACES[6])),
 }
+# What a menu can show too: nothing, and seven with two or three pips blinking for nine or ten.
+NUMBERS: dict[int, Pattern] = {
+    0: (Step(inf),),
+    **SEATS,
+    9: (Step(0.3, PIPS), Step(0.3, FACES[5])),
+    10: (Step(0.3, PIPS), Step(0.3, FACES[4])),
+}
 _TUMBLE_ORDER = (3, 6, 2, 4, 1, 5)
 _TUMBLE_SHARES = (2, 2, 3, 3, 4, 5, 7, 10)  # A die slows as it rolls.
 

@@ -16,6 +16,8 @@ PACKAGES="python3-venv python3-setuptools python3-wheel python3-numpy python3-op
     avahi-daemon ca-certificates dbus polkitd systemd"
 # Without it numpy falls back on the reference BLAS, and reads cards several times slower.
 PACKAGES="$PACKAGES libopenblas0-pthread"
+# The box's voice, and its way to a speaker.
+PACKAGES="$PACKAGES espeak-ng alsa-utils"
 # Only Raspberry Pi's own archive has all of these.
 PI_PACKAGES="python3-picamera2 python3-lgpio python3-gpiozero"
 HOTSPOT_PACKAGES="network-manager dnsmasq-base wpasupplicant"
@@ -58,7 +60,7 @@ make_user() {
     groupadd --force --system gpio
     getent passwd "$NAME" >/dev/null ||
         useradd --system --user-group --home-dir "$DATA" --no-create-home --shell /usr/sbin/nologin "$NAME"
-    usermod --append --groups video,gpio "$NAME"
+    usermod --append --groups video,gpio,audio "$NAME"
     install -d -m 700 "$DATA"
     # A backup may have been restored by root.
     chown -R -h "$NAME:" "$DATA"

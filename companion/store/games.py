@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,13 @@ from typing import Any
 from companion.errors import BadInputError
 from companion.rules.log import Line
 from companion.store.records import GameRecord, Result
+from companion.store.results import among
 from companion.store.schema import migrate
 
 FILE_NAME = "games.sqlite3"
 _CURRENT = "current"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR)
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 _LOCK_SECONDS = 1.0  # only another program can hold the lock, and the table must not wait long for it
 
@@ -29,6 +31,7 @@ class GameStore:
         self._database: sqlite3.Connection | None = None
         self._inodes: tuple[int | None, int | None] = (None, None)  # of the open file and its journal
         self._damaged = False
+        self._upgrade_waits = False  # the file is an earlier release's, on a disk that cannot be written
         self._unsaved: list[GameRecord] = []
         self._saved_notes: dict[str, Any] = {}
         self.resumed = False  # until what was stored has been read, nothing may be written over it
@@ -51,6 +54,10 @@ class GameStore:
                 self.damage = "The last game is damaged, so it was not resumed."
 
         self.resumed = self._attempt(read, None)
+        if not self.resumed and self._upgrade_waits:
+            with suppress(BadInputError), self.reading() as database:
+                read(database)
+                self.resumed = True
         return record, {name: note for name, note in notes.items() if self.resumed and note is not None}
 
     def _parse(self, note: str) -> Any:
@@ -68,19 +75,29 @@ class GameStore:
         if self.resumed and (self._unsaved or amiss or wanted != self._saved_notes):
             self._attempt(lambda database: self._write(database, current, notes), current)
 
-    def delete(self, game_id: int | None, sparing: GameRecord | None = None) -> int:
-        """Delete one game, or with None all but the spared one, and say how many. Raises OSError."""
+    def delete(
+        self, game_id: int | None, sparing: GameRecord | None = None, keys: Collection[str] = ()
+    ) -> int:
+        """Delete one game, or with None all but the spared one, and say how many. Raises OSError.
+
+        If any `keys` are given, games of other kinds stay.
+        """
         deleted = 0
 
         def remove(database: sqlite3.Connection) -> None:
             nonlocal deleted
             with database:
-                query = "DELETE FROM games WHERE (:id IS NULL OR id = :id) AND id IS NOT :spared"
-                deleted = database.execute(query, {"id": game_id, "spared": sparing and sparing.id}).rowcount
+                query = "DELETE FROM games WHERE id = ifnull(?, id) AND id IS NOT ?"
+                query += f" AND game {among(keys)}" if keys else ""
+                deleted = database.execute(query, (game_id, sparing and sparing.id, *keys)).rowcount
                 database.execute("DELETE FROM equipment WHERE digest NOT IN (SELECT equipment FROM games)")
             # Moves that were waiting for room on the disk go with their game.
             self._unsaved = [
-                record for record in self._unsaved if record is sparing or game_id not in (None, record.id)
+                record
+                for record in self._unsaved
+                if record is sparing
+                or game_id not in (None, record.id)
+                or (keys and record.header["game"] not in keys)
             ]
             with suppress(sqlite3.Error):
                 database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -99,7 +116,14 @@ class GameStore:
         try:
             with closing(sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=rw", uri=True)) as database:
                 database.text_factory = _text
-                yield database
+                if not self._upgrade_waits:
+                    yield database
+                    return
+                with closing(sqlite3.connect(":memory:")) as copy:
+                    copy.text_factory = _text
+                    database.backup(copy)
+                    migrate(copy)
+                    yield copy
         except (sqlite3.Error, json.JSONDecodeError) as error:
             self._damaged |= _code(error) in _DAMAGE
             raise BadInputError(f"History cannot be read: {error}.") from error
@@ -158,10 +182,11 @@ class GameStore:
             migrate(database)
             for pragma in _PRAGMAS:
                 database.execute(f"PRAGMA {pragma}")
-        except sqlite3.Error:
+        except sqlite3.Error as error:
+            self._upgrade_waits = _code(error) in _UNWRITABLE
             database.close()
             raise
-        self._database = database
+        self._database, self._upgrade_waits = database, False
         return database
 
     def _set_aside(self, current: GameRecord | None) -> None:

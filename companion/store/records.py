@@ -14,6 +14,7 @@ class PlayerResult:
     score: int  # points, or cards left in hand
     fouls: int = 0
     longest_nob: int = 0
+    chodes: int = 0  # only the evening's table keeps these
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from vision.observer import Watchlist
 from vision.sightings import Observation, Thrown
 
 FACES = 6
+IN_USE_SECONDS = 30.0
 DIE_AND_TIMER_COMMANDS = CommandList()
 command = DIE_AND_TIMER_COMMANDS.add
 
@@ -31,7 +32,7 @@ class Activity:
         self.room, self.commands = room, commands
         self.die = DieShown()
         self.timer = Timer(lambda: room.now, DEFAULT_SECONDS)
-        self.tumbling_until = -math.inf
+        self.tumbling_until = self._rolled_at = -math.inf
         self.yes_or_no: Answer | None = None  # the question that the box's buttons answer
         self.asked_at = -math.inf
 
@@ -43,6 +44,11 @@ class Activity:
     def seat(self) -> int | None:
         """The number for the pips to show between rolls."""
         return None
+
+    @property
+    def die_or_timer_in_use(self) -> bool:
+        latest = max(self._rolled_at if self.die.faces else -math.inf, self.timer.changed_at)
+        return self.timer.state == "running" or self.room.now - latest < IN_USE_SECONDS
 
     @property
     def watchlist(self) -> Watchlist:
@@ -79,10 +85,13 @@ class Activity:
 
     def note(self) -> dict[str, Any]:
         """What to keep over a restart, besides any log."""
-        return {"timer": self.timer.note()}
+        return {"timer": self.timer.note(), "die": [list(self.die.faces), self.die.source]}
 
     def restore(self, note: dict[str, Any]) -> None:
         self.timer.restore(note["timer"])
+        faces, source = note.get("die", ((), None))
+        if faces and not self.die.faces:
+            self.show_roll(tuple(faces), source)
 
     def ask_at_box(self, questions: Iterable[Answer]) -> None:
         """Offer the buttons the first question that they can answer, and an optional one last."""
@@ -93,7 +102,7 @@ class Activity:
 
     def show_roll(self, faces: tuple[int, ...], source: str) -> None:
         self.room.rolls += 1
-        self.die = DieShown(faces, self.room.rolls, source)
+        self.die, self._rolled_at = DieShown(faces, self.room.rolls, source), self.room.now
 
 
 @command()

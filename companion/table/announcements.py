@@ -33,7 +33,8 @@ class Announcements:
         self.lines: tuple[Announcement, ...] = ()
         self.notices: tuple[Announcement, ...] = ()
         self.last_id = 0
-        self.voice: Answer | None = None  # the one page that speaks, and how much
+        self.voice: Answer | None = None  # the one page that speaks, and how much. With none, the box does.
+        self.voice_device, self.voice_heard = "", 0.0  # that page's device, and when it last asked for a view
 
     def add(self, line: Announcement) -> None:
         if line.topic:

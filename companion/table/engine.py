@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.store.games import GameStore
+from companion.table.button_menu import ButtonMenu
 from companion.table.commands import BOX, Actor, Answer, Arguments, CommandList, RefusedError, Request
 from companion.table.host import GameKind
 from companion.table.room import Report, Room
@@ -18,7 +19,7 @@ from vision.sightings import Observation, Pile, Visibility
 Event = Request | Press | Observation | None
 
 _BUTTONS = (Press.ROLL, Press.TIMER, Press.PASS, Press.UNDO)
-# A press sooner than this after a question was meant for whatever came before it.
+# A press sooner than this after a question, or a start or pause of the timer, was meant for what came before.
 HEARING_SECONDS = 1.0
 _ENGINE_COMMANDS = CommandList()
 # Why the camera cannot see, and what to do about it.
@@ -52,6 +53,7 @@ class Engine:
         self.router = CommandRouter(self.session)
         self.router.offer(self, _ENGINE_COMMANDS)
         self._blindness_told: str | None = None
+        self.menu: ButtonMenu | None = None
 
     @property
     def next_due(self) -> float:
@@ -77,6 +79,10 @@ class Engine:
         if cue := session.advance_timer():
             self._play(cue)  # no move, so it need not wait for the disk
         session.tick()
+        if self.menu and self.menu.revision != self.router.revision:
+            self._close_menu()
+        elif self.menu and now >= self.menu.ends_at:
+            self._close_menu().leave()
         if not session.watchlist.deck:
             room.visibility = room.pile = None
         self._tell_blindness()
@@ -125,11 +131,35 @@ class Engine:
 
     def push_button(self, actor: Actor, button: Press) -> Answer | RefusedError:
         activity, name = self.session.activity, button.value
+        timer = activity.timer
+        if self.menu and button is not Press.UNDO:
+            return self._choose(actor, self.menu, button)
+        if button is Press.PASS and (items := self.session.menu_items()):
+            self.menu = ButtonMenu(self.room, items, timer, self.router.revision)
+            return {}
         if activity.yes_or_no and button in (Press.ROLL, Press.TIMER):
             return self._answer(actor, activity.yes_or_no, button)
         if button is Press.TIMER:
-            name = "timer_pause" if activity.timer.state == "running" else "timer_start"
+            if timer.state != "done" and self.room.now < timer.changed_at + HEARING_SECONDS:
+                return {}
+            name = "timer_pause" if timer.state == "running" else "timer_start"
         return self.router.handle(Request(actor, name, {}))
+
+    def _choose(self, actor: Actor, menu: ButtonMenu, button: Press) -> Answer | RefusedError:
+        if button is Press.PASS:
+            menu.step()
+        elif button is Press.TIMER:
+            self._close_menu().leave()
+        else:
+            item = self._close_menu().item
+            return self.router.handle(Request(actor, item.command, item.arguments))
+        return {}
+
+    def _close_menu(self) -> ButtonMenu:
+        menu, self.menu = self.menu, None
+        assert menu
+        self.room.announcements.outdate("menu")
+        return menu
 
     def _answer(self, actor: Actor, asked: Answer, button: Press) -> Answer | RefusedError:
         if self.room.now < self.session.activity.asked_at + HEARING_SECONDS:

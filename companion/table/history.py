@@ -1,6 +1,7 @@
 """Past games for the page. It only reads, so any thread may call it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from companion.errors import BadInputError
@@ -27,10 +28,15 @@ class History:
         return {"games": [{**game, "title": self._games[game["key"]].title} for game in games], "more": more}
 
     def standings(self, actor: Actor) -> Answer:
-        keys = self._keys(actor)
+        kinds = [self._games[key] for key in self._keys(actor)]
         with self._store.reading() as database:
-            players = results.standings(database, keys)
-        return {"players": [{name: row[name] for name in row if self._shows(name, keys)} for row in players]}
+            totals = [results.totals(database, kind.key, kind.own_results) for kind in kinds]
+        games = [
+            {"key": kind.key, "title": kind.title, "players": results.tally(rows)}
+            for kind, rows in zip(kinds, totals, strict=True)
+            if rows
+        ]
+        return {"players": results.tally(chain(*totals)), "games": games}
 
     def replay(self, actor: Actor, game_id: int) -> Answer:
         kind, record = self._open(actor, game_id)
@@ -42,6 +48,7 @@ class History:
             "title": kind.title,
             **kind.show_equipment(record.equipment),
             "players": record.header["players"],
+            "options": record.header.get("options", {}),
             "winners": next((game["winners"] for game in listed if game["id"] == game_id), None),
             "steps": [step for _, step in _steps(kind, match)],
             "summary": kind.summarise(match),
@@ -92,11 +99,13 @@ def _open_match(kind: GameKind[Any], record: GameRecord) -> Match[Any]:
 def _steps(kind: GameKind[Any], match: Match[Any]) -> Iterator[tuple[Line, Answer]]:
     """Each line as it is exported, and as it is shown."""
     game: Game = match.states[0]
+    moves = 0
     for line in match.transcript():
         after, reasons = game.follow(line)
+        moves += not reasons and kind.is_move(line)
         yield (
             kind.exported(line, after),
-            {**kind.narrate(game, line, after), "legal": not reasons, **after.report()},
+            {**kind.narrate(game, line, after), "legal": not reasons, "move": moves, **after.report()},
         )
         game = after
 

@@ -1,7 +1,7 @@
 """What a game provides to be played at the table: a `GameKind`, and a `Host` for each game of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic
 
@@ -9,6 +9,7 @@ from companion.rules.log import Line
 from companion.rules.match import G, Match
 from companion.store.records import GameRecord, Result
 from companion.table.activity import DIE_AND_TIMER_COMMANDS, Activity
+from companion.table.button_menu import MenuItem
 from companion.table.commands import Actor, Answer, Arguments, CommandList, RefusedError
 from companion.table.room import Room
 from hardware.signals import Cue
@@ -30,6 +31,7 @@ class GameKind(ABC, Generic[G]):
     commands: CommandList
     adult: bool = False
     own_results: tuple[str, ...] = ()  # columns of history that mean something only in this game
+    own_notes: tuple[str, ...] = ()  # the room's notes that go when a family game's history is deleted
 
     @abstractmethod
     def equip(self, room: Room, options: dict[str, Any]) -> dict[str, Any]:
@@ -42,6 +44,10 @@ class GameKind(ABC, Generic[G]):
     @abstractmethod
     def narrate(self, before: G, line: Line, after: G) -> Answer:
         """A step of a replay, with "text" in plain words. It holds no secret."""
+
+    def is_move(self, line: Line) -> bool:
+        """Whether a legal line counts among the result's moves."""
+        return True
 
     def options_of(self, record: GameRecord) -> dict[str, Any]:
         """The options that would start the same game again."""
@@ -77,6 +83,10 @@ class GameKind(ABC, Generic[G]):
         """What an idle table watches for, if this game can start with no phone."""
         return None
 
+    def menu_items(self) -> Sequence[MenuItem]:
+        """The ways to start this game from an idle box's buttons."""
+        return ()
+
     def starts_itself(self, room: Room, before: View | None, view: View) -> bool:
         return False
 
@@ -102,6 +112,11 @@ class Host(Activity, ABC, Generic[G]):
         return self.match.game
 
     @property
+    def finished(self) -> bool:
+        """Over, with a result that needs no confirming."""
+        return bool(self.game.winners and self.result().winners)
+
+    @property
     def revision_key(self) -> Hashable:
         return sum("foul" not in entry for entry in self.match.entries)
 
@@ -123,6 +138,10 @@ class Host(Activity, ABC, Generic[G]):
 
     def rematch_options(self) -> dict[str, Any]:
         return self.kind.options_of(self.record)
+
+    def menu_items(self) -> Sequence[MenuItem]:
+        """What the Cannot play button offers just now. With nothing, it is the game's own `cannot_play`."""
+        return [MenuItem("A rematch?", "rematch"), MenuItem("Put the game away?", "end_game")] * self.finished
 
     def on_return(self) -> None:
         """The table comes back to this game from something else."""

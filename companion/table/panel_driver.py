@@ -45,6 +45,7 @@ class PanelDriver:
             if activity.asked_at != self._asked_at:
                 self._asked_at = activity.asked_at
                 self._panel.play(Cue.ASK)
+        light = Light.ASKING if self._engine.menu else light
         light = Light.SHUTTING_DOWN if self._shutting_down else light
         if light != self._light:
             self._light = light
@@ -52,17 +53,19 @@ class PanelDriver:
         self._show_pips(activity)
 
     def _show_pips(self, activity: Activity) -> None:
-        now = self._engine.room.now
-        if (seat := activity.seat) != self._seat:
+        now, menu = self._engine.room.now, self._engine.menu
+        if (seat := menu.item.number if menu else activity.seat) != self._seat:
             self._seat, self._roll_shown_until = seat, now
             self._panel.show_seat(seat)
+            if seat is None:  # the die comes back
+                self._die = DieShown()
         if (die := activity.die) != self._die:
             self._roll_shown_until = now + ROLL_SHOWN_SECONDS
             tumble = die.source == "random" and die.roll > self._last_tumble
             self._die, self._last_tumble = die, max(die.roll, self._last_tumble)
             # Seven pips cannot show a handful, and one face of it would mislead.
             self._panel.show_die(die.faces[0] if len(die.faces) == 1 else None, tumble)
-        if seat and now >= self._roll_shown_until:
+        if seat is not None and now >= self._roll_shown_until:
             self._roll_shown_until = math.inf
             self._panel.show_die(None)
 

@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from companion.table.announcements import Announcement, Announcements
 from companion.table.seats import Seats
 from hardware.signals import Cue
 from vision.sightings import Pile, Visibility
+
+TABLE_ORDER = "table order"
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Room:
     settings: Settings = field(default_factory=Settings)
     seats: Seats = field(default_factory=Seats)
     camera_works: bool = False
+    demo: bool = False
     # Vision reports these only when they change, so they are kept for a game that starts later.
     visibility: Visibility | None = None
     pile: Pile | None = None
@@ -48,6 +52,10 @@ class Room:
     @property
     def picture_spoilt(self) -> bool:
         return self.why_blind not in (None, "hand")
+
+    def table_order(self, players: Sequence[str]) -> list[str]:
+        """These names, among the others of their first game and in its order. It gives each a colour."""
+        return list(dict.fromkeys([*self.notes.get(TABLE_ORDER, ()), *players]))
 
     def announce(
         self,

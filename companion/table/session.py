@@ -3,7 +3,7 @@
 import logging
 import math
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -12,15 +12,17 @@ from typing import Any
 from companion.decks.kept import forget_kept
 from companion.errors import BadInputError
 from companion.home import remove_drafts
-from companion.keys import name_key
+from companion.keys import is_numbered, name_key
 from companion.rules.log import LOG_FORMAT, BadLineError
 from companion.store.games import GameStore
 from companion.store.records import GameRecord
 from companion.store.settings import Settings, keep_good_settings, settings_in_force, settings_stamp
 from companion.table.activity import Activity
+from companion.table.button_menu import MenuItem
 from companion.table.commands import Actor, RefusedError
+from companion.table.evening import Evening
 from companion.table.host import GameKind, Host
-from companion.table.room import Room
+from companion.table.room import TABLE_ORDER, Room
 from companion.table.seats import Seats
 from companion.table.timer import TICKING_SECONDS
 from companion.table.tools import Tools
@@ -46,7 +48,7 @@ class Session:
     def __init__(self, room: Room, games: Iterable[GameKind[Any]], store: GameStore | None) -> None:
         self.room, self._store = room, store
         self.games = {kind.key: kind for kind in games}
-        self.tools = Tools(room)
+        self.tools, self.evening = Tools(room), Evening(room)
         self.host: Host[Any] | None = None
         self._aside: str | None = None
         # The owner's screen asks for its aside a few seconds at a time, so it ends when that screen is left.
@@ -97,6 +99,13 @@ class Session:
     def revision_key(self) -> Hashable:
         return self.mode, self._games_begun, self.activity.revision_key
 
+    def menu_items(self) -> Sequence[MenuItem]:
+        if self._aside:
+            return ()
+        return (
+            self.host.menu_items() if self.host else [it for kind in self.kinds for it in kind.menu_items()]
+        )
+
     def require_may_see(self, actor: Actor, kind: GameKind[Any]) -> None:
         if not may_see(actor, kind, self.room.settings):
             hidden = self.room.settings.hide_adult_games
@@ -112,7 +121,7 @@ class Session:
     def adults_playing(self) -> bool:
         lately = self.room.now - self._last_move[1] < _ABANDONED_SECONDS
         shown = self.host is not None and self.host.kind.adult and self.host.kind in self.kinds
-        return shown and lately and not self.game_over
+        return shown and lately and not (self.game_over or self.room.demo)
 
     def require_may_interrupt(self, actor: Actor) -> None:
         """Before anything that takes the table from whoever is using it."""
@@ -164,6 +173,7 @@ class Session:
     def tick(self) -> None:
         if self._store and not self._store.resumed:
             self._resume(self._store)
+        self.evening.tick()
         if self.room.now >= self._aside_ends:
             self.set_aside(None)
         if (moves := (self._games_begun, self.host and len(self.host.match.entries))) != self._last_move[0]:
@@ -181,6 +191,7 @@ class Session:
             return
         if host and len(host.record.entries) > host.record.stored_entries:
             host.record.result = host.result()
+            self.evening.follow(host)
         notes = {
             "tools": self.tools.note(),
             "tools out": self._aside == "tools",
@@ -207,13 +218,17 @@ class Session:
     def _remember_names(self, host: Host[Any]) -> None:
         """Those who have played only an adult game are offered only to adults."""
         players, notes = host.game.players, self.room.notes
+        if not set(players) <= set(notes.get(TABLE_ORDER, ())):
+            notes[TABLE_ORDER] = list(players)
+        named = [name for name in players if not is_numbered(name)]
         for note in ("recent names",) if host.kind.adult else ("recent names", "family names"):
-            others = [name for name in notes.get(note, []) if name_key(name) not in map(name_key, players)]
-            notes[note] = [*players, *others][:_RECENT_NAMES]
+            others = [name for name in notes.get(note, []) if name_key(name) not in map(name_key, named)]
+            notes[note] = [*named, *others][:_RECENT_NAMES]
 
     def rematch(self, host: Host[Any]) -> None:
         """The same game again, and the next name starts."""
         players = list(host.game.players)
+        self.room.notes[TABLE_ORDER] = self.room.table_order(players)
         self.begin(host.kind, players[1:] + players[:1], host.rematch_options())
 
     def close_game(self, *, at_box: bool = False) -> None:
@@ -241,26 +256,44 @@ class Session:
             self.host.on_return()
             self._show_view()
 
-    def delete_history(self, game_id: int | None) -> int:
-        """One game, or with None all. The game on the table is spared, unless it is over."""
+    def delete_history(self, actor: Actor, game_id: int | None) -> int:
+        """One game, or with None all that this actor may see. An unfinished game on the table is spared."""
         host, store = self.host, self._store
-        on_table = host and game_id in (None, host.record.id)
-        goes = host and on_table and self.game_over and host.record.result.winners
+        keys = [key for key, kind in self.games.items() if may_see(actor, kind, self.room.settings)]
+        on_table = host and host.kind.key in keys and game_id in (None, host.record.id)
+        goes = host and on_table and host.finished
         if game_id and on_table and not goes:
             raise RefusedError("not-now", "That game is still being played. End it first.")
-        deleted = store.delete(game_id, sparing=host.record if host and not goes else None) if store else 0
+        deleted = store.delete(game_id, host.record if host and not goes else None, keys) if store else 0
         if game_id and not deleted:
             raise RefusedError("not-found", "There is no such game in history.")
         if goes:
             self.host, self._games_begun = None, self._games_begun + 1
         if game_id is None:
-            self.room.notes.update({"recent names": [], "family names": []})
-            if self.host:
-                self._remember_names(self.host)
+            self._forget_names(keys)
+        self.evening.forget(game_id)
         if store:
             with suppress(BadInputError):
                 forget_kept(self.room.home, [used.get("deck") for used in store.equipment_in_use()])
         return deleted
+
+    def _forget_names(self, keys: list[str]) -> None:
+        """Clear the notes that deleted games left, since those hold their players' names."""
+        notes, family = self.room.notes, self.room.notes.get("family names", [])
+        if len(keys) == len(self.games):
+            gone = list(notes)
+        else:
+            gone = [
+                "family names",
+                TABLE_ORDER,
+                *(note for key in keys for note in self.games[key].own_notes),
+            ]
+            notes["recent names"] = [name for name in notes.get("recent names", []) if name not in family]
+        notes.update({note: type(notes[note])() for note in gone if note in notes})
+        self.room.seats.keep_only(self.host.game.players if self.host else ())
+        self._ended_at_box = None, -math.inf
+        if self.host:
+            self._remember_names(self.host)
 
     def pause_timers(self) -> None:
         for activity in filter(None, (self.tools, self.host)):
@@ -301,6 +334,8 @@ class Session:
                 "The last game's log is damaged, so it was not resumed. It stays in history."
             )
             self.host = None
+        with suppress(*_UNREADABLE):
+            self.evening.resume(playing=not self.game_over)
 
     def _reopen(self, record: GameRecord) -> Host[Any]:
         """A damaged log stays as it is, and play goes on in a copy of the lines before the damage."""

@@ -105,7 +105,8 @@ def set_voice(session: Session, actor: Actor, arguments: Arguments) -> None:
         )
     if level != "off":
         session.require_may_interrupt(actor)  # it could not say their game's lines
-        said.voice = {"page": page, "level": level}
+        said.voice, said.voice_device = {"page": page, "level": level}, actor.device
+        said.voice_heard = session.room.now
     elif said.voice and said.voice["page"] == page:
         said.voice = None
 
@@ -123,7 +124,7 @@ def change_settings(session: Session, actor: Actor, arguments: Arguments) -> Non
 def delete_history(session: Session, actor: Actor, arguments: Arguments) -> Answer:
     everything = read_flag(arguments, "all")
     game_id = None if everything else read_number(arguments, "id", 1, 2**63 - 1)
-    return {"deleted": session.delete_history(game_id)}
+    return {"deleted": session.delete_history(actor, game_id)}
 
 
 def _playing(session: Session, actor: Actor) -> Host[Any]:

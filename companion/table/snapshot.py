@@ -28,6 +28,7 @@ class Snapshot:
     holders: Mapping[str, str]
     seat_questions: Sequence[tuple[str, Answer]]
     family_names: Sequence[str]
+    tonight: Sequence[Sequence[Answer]]  # without the adult games, and with them
 
     @classmethod
     def of(cls, session: Session, extras: Answer) -> "Snapshot":
@@ -39,6 +40,7 @@ class Snapshot:
             "recent_names": room.notes.get("recent names", []),
             "die": {**asdict(activity.die), "faces": list(activity.die.faces)},
             "timer": activity.timer.describe(),
+            "die_or_timer_in_use": activity.die_or_timer_in_use,
             "sheet": [{"name": name, "score": score} for name, score in session.tools.sheet.items()],
             "settings": asdict(room.settings),
             "voice": room.announcements.voice,
@@ -57,6 +59,7 @@ class Snapshot:
             dict(room.seats.holders),
             room.seats.questions(),
             room.notes.get("family names", []),
+            session.evening.tables,
         )
 
     def shows_game_to(self, actor: Actor) -> bool:
@@ -73,6 +76,7 @@ class Snapshot:
             "now": now,
             "recent_names": self.common["recent_names"] if adult else self.family_names,
             "timer": timer,
+            "tonight": self.tonight[adult],
             "you": {"owner": actor.owner, "adult": actor.adult, "seat": seat},
             "games": [_describe_kind(kind, adult) for kind in self.kinds],
             "notices": [line.as_notice() for line in self.notices if adult or not line.adult],
@@ -101,12 +105,16 @@ def _describe_game(session: Session) -> Answer | None:
     if not (host := session.host):
         return None
     game, holders = host.describe(), session.room.seats.holders
+    order = session.room.table_order([player["name"] for player in game["players"]])
     return {
         **game,
         "key": host.kind.key,
         "title": host.kind.title,
         "id": host.record.id,
-        "players": [{**player, "seated": player["name"] in holders} for player in game["players"]],
+        "players": [
+            {**player, "seated": player["name"] in holders, "colour": order.index(player["name"])}
+            for player in game["players"]
+        ],
         "undo": host.match.undo_label,
         "redo": host.match.redo_label,
         "options": host.kind.options_of(host.record),

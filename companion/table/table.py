@@ -21,6 +21,7 @@ from companion.table.host import GameKind
 from companion.table.panel_driver import PANEL_COMMANDS, PanelDriver
 from companion.table.room import Room
 from companion.table.snapshot import Snapshot
+from companion.table.speaker import Say, Speaker
 from companion.table.vision_worker import VisionWorker, preview
 from hardware import service
 from hardware.feed import CameraStatus
@@ -34,6 +35,7 @@ _log = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 1.0
 MOST_WAITING_JOBS = 200
 ANSWER_SECONDS = 20.0
+VOICE_SECONDS = 20.0  # a page asks for the view every five, unless it has closed or fallen asleep
 
 
 # What the table's thread is asked to do: step the engine with an event, or something that only a box does.
@@ -49,6 +51,7 @@ class Table:
         pin_factory: Any = None,
         *,
         demo: bool = False,
+        say: Say | None = None,
     ) -> None:
         """In a `demo` the camera is simulated, so its picture is nobody's secret."""
         self.home, self._demo = home, demo
@@ -59,7 +62,7 @@ class Table:
         self._panel = Panel(home / PINS_FILE, self._pressed, self.touch, pin_factory)
         self._panel.show(Light.BOOTING)
         self._store = GameStore(home)
-        self._room = Room(home, time.monotonic(), camera_works=camera is not None)
+        self._room = Room(home, time.monotonic(), camera_works=camera is not None, demo=demo)
         self._engine = Engine(self._room, games, self._store, lambda cue: self.panel_driver.play(cue))
         self._session = self._engine.session
         self.panel_driver: PanelDriver = PanelDriver(self._panel, self._engine)
@@ -67,6 +70,7 @@ class Table:
         self._vision = VisionWorker(camera, self.post, self._camera_changed) if camera else None
         self._camera: Answer = {"state": "starting" if camera else "none", "message": ""}
         self._snapshot = self._take_snapshot()
+        self._speaker = Speaker(say) if say else None
         self._thread = threading.Thread(target=self._run, name="table", daemon=True)
         self.history = History(self._store, self._session.games, lambda: self._snapshot.settings)
 
@@ -82,6 +86,8 @@ class Table:
             self._thread.join(ANSWER_SECONDS)
         self._panel.show(Light.SHUTTING_DOWN)
         try:
+            if self._speaker:
+                self._speaker.close()
             if self._vision:
                 self._vision.close()
             self._store.close()
@@ -116,6 +122,8 @@ class Table:
 
     def view(self, actor: Actor) -> Answer:
         version = self.version  # read first: a view may be newer than its version, but never older
+        if actor.device == (said := self._room.announcements).voice_device:
+            said.voice_heard = time.monotonic()
         return {
             **self._snapshot.seen_by(actor, time.monotonic()),
             "version": version,
@@ -234,9 +242,13 @@ class Table:
             vision.watchlist = watchlist
         broken = self._camera["state"] == "failed" or bool(vision and vision.problem)
         self.panel_driver.show(camera_fault=broken and watchlist.deck is not None)
+        if self._room.now - self._room.announcements.voice_heard > VOICE_SECONDS:
+            self._room.announcements.voice = None
         if (snapshot := self._take_snapshot()) != self._snapshot:
             self._snapshot = snapshot
             self.touch()
+            if self._speaker:
+                self._speaker.follow(snapshot)
         if self._panel.healthy() and (not vision or vision.healthy()):
             service.notify("WATCHDOG")
 

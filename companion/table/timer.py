@@ -18,7 +18,7 @@ class Timer:
 
     def reset(self, seconds: int | None = None) -> None:
         self.seconds: int = self.seconds if seconds is None else seconds
-        self.state = "idle"
+        self.state, self.changed_at = "idle", -math.inf
         self._left = float(self.seconds)
         self._ends_at: float | None = None
         self._next_tick = 0
@@ -28,12 +28,13 @@ class Timer:
             self.reset()
         if self.seconds and self.state != "running":
             self.state, self._ends_at = "running", self._clock() + self._left
+            self.changed_at = self._clock()
             self._next_tick = min(TICKING_SECONDS, math.ceil(self._left) - 1)
 
     def pause(self) -> None:
         if self.state == "running":
             self._left = self.remaining
-            self.state, self._ends_at = "paused", None
+            self.state, self._ends_at, self.changed_at = "paused", None, self._clock()
 
     @property
     def remaining(self) -> float:
@@ -48,7 +49,7 @@ class Timer:
         if self._clock() < self.next_due:
             return None
         if self.remaining <= 0:
-            self.state, self._left, self._ends_at = "done", 0.0, None
+            self.state, self._left, self._ends_at, self.changed_at = "done", 0.0, None, self._clock()
             return Cue.TIME_UP
         self._next_tick = min(self._next_tick, math.ceil(self.remaining)) - 1
         return Cue.TICK

@@ -34,7 +34,8 @@ def opened_with(rig, pragma):
 
     def hampered(*arguments, **options):
         database = connect(*arguments, **options)
-        database.execute(pragma)
+        if arguments[0] != ":memory:":
+            database.execute(pragma)
         return database
 
     with pytest.MonkeyPatch.context() as patch:
@@ -116,6 +117,7 @@ def test_one_bad_byte_costs_only_the_lines_from_there_on(rig, old, new, round_nu
     assert bool(rig.session.resume_problem) == (round_number == 3)
     rig.restart()
     assert (rig.game["round"], len(rig.view["sheet"])) == (round_number + 1, 1)
+    rig.send("set_score", name="Bo", score=6)
     assert {row["games"] for row in rig.history.standings(OWNER)["players"]} == {1}
 
 
@@ -239,3 +241,22 @@ def test_whatever_was_answered_as_done_survives_odd_orders_restarts_and_faults(r
                     continue
             promised = [kept(rig)] if stored else [*promised, kept(rig)]
     assert done >= 10
+
+
+@pytest.mark.parametrize("fault", [read_only, full])
+def test_an_upgrade_that_cannot_be_written_still_resumes_the_game_and_shows_history(rig, fault):
+    before, history = kept(rig), rig.history.replay(OWNER, 1)
+    rig.close()
+    with closing(sqlite3.connect(rig.home / FILE_NAME)) as database:
+        database.executescript("DROP TABLE drawings; PRAGMA user_version = 1; VACUUM")
+    with fault(rig):
+        rig.restart()
+        assert (kept(rig), rig.history.replay(OWNER, 1), rig.history.drawings(OWNER, 1)) == (
+            before,
+            history,
+            [],
+        )
+        assert rig.send("give_up") == {"stored": False}
+    rig.wait(1)
+    rig.restart()
+    assert (rig.game["round"], rig.store.problem) == (5, None)

@@ -43,13 +43,13 @@ def test_the_unit_is_hardened(unit):
     assert result.returncode == 0, result.stdout
 
 
-def test_the_hardening_leaves_the_camera_and_the_pins_reachable(unit):
+def test_the_hardening_leaves_the_camera_the_pins_and_the_speaker_reachable(unit):
     settings = re.findall(r"(?m)^(\w+)=(.*)", unit.read_text())
     devices = {value for key, value in settings if key == "DeviceAllow"}
-    assert devices == {f"char-{kind} rw" for kind in ("video4linux", "media", "dma_heap", "gpiochip")}
+    assert devices == {f"char-{kind} rw" for kind in ("video4linux", "media", "dma_heap", "gpiochip", "alsa")}
     named = dict(settings)
     assert not {"PrivateDevices", "ProcSubset"} & set(named)
-    assert named["SupplementaryGroups"] == "video gpio"
+    assert named["SupplementaryGroups"] == "video gpio audio"
     assert named["WorkingDirectory"] == f"/run/{named['RuntimeDirectory']}"
 
 

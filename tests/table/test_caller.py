@@ -136,11 +136,9 @@ def test_a_round_of_nobjects_and_its_secret(rig):
     rig.wait(55)
     assert heard(rig) == ["Ann rolled 2. Everyone else: guess!", "Ten seconds."]
     rig.wait(5)
-    assert heard(rig) == [
-        "Time ran out on Ann's drawing.",
-        f"It was: {concept}.",
-        "Bo draws, from the easy deck.",
-    ]
+    ended, word, _joke, turn = heard(rig)
+    assert (ended, word) == ("Time ran out on Ann's drawing.", f"It was: {concept}.")
+    assert turn == "Bo draws, from the easy deck."
     rig.send("undo")
     assert concept not in str(rig.view["announcements"])
     rig.send("guessed", name="Cy")

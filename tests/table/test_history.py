@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +12,7 @@ from companion.errors import BadInputError
 from companion.table.commands import RefusedError
 from tests.rules.cards import BALLS, GREEN, HEAD, SHAFT
 from tests.table.rig import OWNER, PLAYER
+from tests.table.test_turns import SEATS, lay, show_pile
 
 FORMULA = "=1+1"
 
@@ -39,9 +42,18 @@ def rows(content):
 def test_results_and_standings_span_both_games(played):
     games = played.history.page(PLAYER)["games"]
     assert [(game["title"], game["winners"]) for game in games] == [("Nobjects", None), ("Nobs", [FORMULA])]
-    standings = {player.pop("name"): player for player in played.history.standings(PLAYER)["players"]}
-    assert standings[FORMULA] == {"games": 2, "wins": 1, "fouls": 0, "longest_nob": 3}
-    assert standings["Zoë"] == {"games": 2, "wins": 0, "fouls": 1, "longest_nob": 0}
+    assert played.history.standings(PLAYER)["players"] == [
+        {"name": FORMULA, "games": 1, "wins": 1, "fouls": 0, "longest_nob": 3},
+        {"name": "Zoë", "games": 1, "wins": 0, "fouls": 1, "longest_nob": 0},
+    ]
+
+
+def test_history_and_its_replays_count_moves_alike(played):
+    played.send("roll")
+    played.send("set_score", name="Cy", score=3)
+    for game in played.history.page(PLAYER)["games"]:
+        steps = played.history.replay(PLAYER, game["id"])["steps"]
+        assert steps[-1]["move"] == game["moves"] < len(steps)
 
 
 def test_an_exported_game_replays_as_history_shows_it(played, tmp_path, capsys):
@@ -69,6 +81,37 @@ def test_only_the_owner_deletes_and_the_game_in_progress_is_spared(played):
     played.send("delete_history", all=True)
     played.restart()
     assert [game["id"] for game in played.history.page(OWNER)["games"]] == [played.game["id"]] == [2]
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_delete_all_deletes_only_what_is_listed(played, hidden):
+    played.send("end_game")
+    played.send("change_settings", hide_adult_games=hidden)
+    owner = replace(OWNER, adult=hidden)  # or they have not confirmed 18+
+    with pytest.raises(RefusedError, match="no such game"):
+        played.send("delete_history", owner, id=1)
+    assert played.send("delete_history", owner, all=True) == {"deleted": 1}
+    played.send("change_settings", hide_adult_games=False)
+    assert [game["title"] for game in played.history.page(OWNER)["games"]] == ["Nobs"]
+    assert (len(played.view["tonight"]), "Cy" in stored_text(played)) == (2, False)
+
+
+def stored_text(rig):
+    with rig.store.reading() as database:
+        return "".join(database.iterdump())
+
+
+def test_delete_all_leaves_no_name_behind(idle):
+    show_pile(idle)
+    idle.send("new_game", game="nobs", players=list(SEATS))
+    idle.send("take_seat", name="Ann")
+    for name, card in zip(SEATS, (BALLS, SHAFT, SHAFT, SHAFT), strict=True):
+        lay(idle, name, card)
+    idle.send("new_game", game="nobjects", players=["Ann", "Bo"], options={"together": True})
+    for _ in range(12):
+        idle.send("give_up")
+    idle.send("delete_history", all=True)
+    assert re.findall(r"(?i)\b(Ann|Bo|Cy|Di)\b", stored_text(idle)) == []
 
 
 def test_history_comes_in_pages(rig):

@@ -11,7 +11,7 @@ from companion.simulator.players import NAMES, play_game
 from hardware.signals import Cue, Light
 from tests.rules.cards import ASSHOLE, BALLS, EIGHT_BALL, FORK, GREEN, HEAD, SHAFT, SKIP
 from tests.rules.cards import card as design
-from tests.table.rig import OWNER, choose_deck
+from tests.table.rig import choose_deck
 from vision.sightings import Reading
 
 
@@ -37,7 +37,7 @@ def test_a_foul_is_red_at_once_and_buzzes_once_after_standing(nobs):
     assert nobs.cues.count(Cue.FOUL) == 1
     nobs.lift((1, 0))
     assert (nobs.light, nobs.game["next"], nobs.hands) == (Light.READY, "Bo", [5, 6, 6])
-    assert [player["fouls"] for player in nobs.history.standings(OWNER)["players"]] == [0, 1, 0]
+    assert [player.fouls for player in nobs.session.host.record.result.players] == [0, 1, 0]
 
 
 def test_a_card_turned_in_time_never_buzzes(nobs):

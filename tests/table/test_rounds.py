@@ -286,6 +286,7 @@ def test_a_name_is_one_person_however_it_is_typed(rig, again):
         rig.send("sheet_add", name=name)
         rig.send("new_game", game="nobjects", players=[name, "B", "C"])
         rig.send("give_up")
+        rig.send("set_score", name="B", score=6)
     (row,) = rig.view["sheet"]
     rig.send("sheet_score", name=row["name"], by=1)
     rig.send("sheet_remove", name="Ann Lee")
@@ -377,3 +378,73 @@ def test_a_corrected_score_keeps_the_round_in_play_and_can_make_or_unmake_a_win(
     assert game.view["notices"][-1]["text"] == "Bo wins!"
     game.send("undo")
     assert game.history.replay(OWNER, 1)["steps"][-1]["text"] == "Cy's score was corrected to 5"
+
+
+@pytest.mark.parametrize("game", [None, "nobs"])
+def test_the_die_is_still_there_after_a_restart(rig, game):
+    if game:
+        rig.send("new_game", game=game, players=["Ann", "Bo"])
+    rig.send("set_die", face=5)
+    rig.restart()
+    assert (rig.view["die"]["faces"], rig.view["die"]["source"]) == ([5], "typed")
+
+
+def test_two_people_who_start_or_pause_the_timer_at_once_do_so_once(game):
+    for tap, state in (("timer_start", "running"), ("timer_pause", "paused")):
+        game.send(tap)
+        game.wait(0.6)
+        game.step(Press.TIMER)
+        assert game.view["timer"]["state"] == state
+    game.wait(1)
+    for _ in range(2):
+        game.step(Press.TIMER)
+    assert game.view["timer"]["state"] == "running"
+
+
+def test_after_the_game_roll_and_timer_are_a_die_and_a_timer(game):
+    game.send("set_score", name="Bo", score=6)
+    assert not game.view["die_or_timer_in_use"]
+    game.step(Press.ROLL)
+    game.step(Press.TIMER)
+    game.wait(61)
+    view = game.view
+    assert (len(view["die"]["faces"]), view["timer"]["state"], view["die_or_timer_in_use"]) == (
+        1,
+        "done",
+        True,
+    )
+    assert (game.game["winners"], game.game["undo"], game.cues[-1]) == (
+        ["Bo"],
+        "a corrected score",
+        Cue.TIME_UP,
+    )
+    game.wait(30)
+    assert not game.view["die_or_timer_in_use"]
+
+
+def press(rig, *buttons):
+    for button in buttons:
+        rig.step(button)
+
+
+def test_the_buttons_enter_a_late_guess_and_end_a_game(game):
+    game.send("roll")
+    run_out(game)
+    press(game, Press.PASS, Press.PASS, Press.PASS, Press.ROLL)
+    assert scores(game) == [1, 0, 1]
+    press(game, Press.PASS, Press.PASS, Press.ROLL)
+    assert game.view["mode"] == "idle"
+    press(game, Press.PASS, Press.ROLL)
+    assert (game.game["options"], len(game.game["players"])) == ({"boxed": True, "together": True}, 2)
+
+
+def test_the_button_menu_closes_when_it_is_left_alone_or_a_phone_gets_there_first(game):
+    game.send("roll")
+    game.send("timer_start")
+    press(game, Press.PASS)
+    game.wait(21)
+    assert (game.engine.menu, game.view["timer"]["state"]) == (None, "running")
+    press(game, Press.PASS)
+    game.send("guessed", name="Cy")
+    press(game, Press.ROLL)
+    assert (scores(game), game.view["timer"]["state"]) == ([1, 0, 1], "idle")

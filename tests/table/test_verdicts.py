@@ -17,7 +17,7 @@ def story(rig):
 
 
 def fouls(rig):
-    return sum(player["fouls"] for player in rig.history.standings(OWNER)["players"])
+    return sum(player.fouls for player in rig.session.host.record.result.players)
 
 
 @pytest.mark.parametrize("camera", [False, True])

@@ -13,14 +13,17 @@ command = COMMANDS.add
 
 @command()
 def roll(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
-    _require_playing(host)
-    if not host.game.face:
+    if host.game.winners:
+        activity.roll(host, actor, arguments)
+    elif not host.game.face:
         host.log_roll(host.room.chance.randint(1, FACES), "random")
 
 
 @command()
 def set_die(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
-    _require_playing(host)
+    if host.game.winners:
+        activity.set_die(host, actor, arguments)
+        return
     face = read_number(arguments, "face", 1, FACES)
     if host.game.face and host.die.source == "random":
         raise RefusedError("not-now", "A round has one roll.")
@@ -28,12 +31,6 @@ def set_die(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
         if host.game.face:
             host.announce(f"The die was corrected to {face}.")
         host.log_roll(face, "typed")
-
-
-@command()
-def timer_start(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
-    _require_playing(host)
-    activity.timer_start(host, actor, arguments)
 
 
 @command(changes_nothing=True)

@@ -1,25 +1,30 @@
 """One game of Nobjects at the table."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
+from companion.games.nobjects import buttons
 from companion.games.nobjects.dealing import deal, stored_cards
 from companion.games.nobjects.gallery import DRAWING, Gallery
-from companion.keys import name_key
+from companion.keys import is_numbered, name_key
 from companion.rules.log import Line
-from companion.rules.nobjects.game import ROUNDS_TOGETHER, Nobjects, Round
+from companion.rules.nobjects.game import MOST_PLAYERS, ROUNDS_TOGETHER, Nobjects, Round
 from companion.store.records import GameRecord, PlayerResult, Result
 from companion.table.activity import DieShown
+from companion.table.button_menu import MenuItem
 from companion.table.commands import Answer, RefusedError
+from companion.table.evening import Banter
 from companion.table.host import GameKind, Host
 from companion.table.room import Room
-from companion.table.wording import victory
+from companion.table.wording import listed, victory
 from hardware.signals import Cue
 from vision.observer import Watchlist
 from vision.sightings import CameraMoved, Hands, Observation
 
 BEST_TOGETHER = "best together"  # the room's note of each team's best score
+BANTER = Banter(Path(__file__).with_name("banter.toml"))
 
 
 def round_text(ended: Round) -> str:
@@ -47,6 +52,20 @@ class NobjectsHost(Host[Nobjects]):
     @property
     def next_due(self) -> float:
         return min(super().next_due, self._gallery.next_due)
+
+    @property
+    def seat(self) -> int | None:
+        """Players with no names go by the number on the pips."""
+        game = self.game
+        if game.face or not (game.next and is_numbered(game.next)):
+            return None
+        return min(self.room.table_order(game.players).index(game.next) + 1, MOST_PLAYERS)
+
+    def menu_items(self) -> Sequence[MenuItem]:
+        if not self.game.winners:
+            return buttons.in_play(self.game, self.room, may_guess_late=self.may_guess_late)
+        rematch, *others = super().menu_items()
+        return [replace(rematch, text=f"{buttons.scores_text(self.game)} {rematch.text}"), *others]
 
     @property
     def drawings(self) -> list[Answer]:
@@ -157,17 +176,21 @@ class NobjectsHost(Host[Nobjects]):
             self.show_roll((self.game.face,), self.roll_line.get("by", "typed"))
 
     def see_dice(self, faces: tuple[int, ...], sure: bool) -> None:
-        if self.game.face or self.game.winners:
+        if self.game.face:
             return
-        if sure and len(faces) == 1:
+        if self.game.winners:
+            super().see_dice(faces, sure)
+        elif sure and len(faces) == 1:
             self.log_roll(faces[0], "camera")
         else:
             super().see_dice(faces, sure=False)
 
     def on_time_up(self) -> None:
-        if self.game.piles and not self.game.face:
+        if self.game.winners:
+            super().on_time_up()
+        elif self.game.piles and not self.game.face:
             self.announce(f"Time ran out before the roll. It is still {self.game.next}'s turn.")
-        elif not self.game.winners:
+        else:
             self.end_round({"unguessed": True, "timed_out": True})
 
     def log_roll(self, face: int, source: str, *, swap: bool = False) -> None:
@@ -232,9 +255,17 @@ class NobjectsHost(Host[Nobjects]):
             self.say(team if self.game.together else f"A point each: {both}.", topic="score")
         if self.game.winners:
             self.tell_win()
-        elif ended.guesser:
+        elif not ended.guesser:
+            BANTER.tell(self, "unguessed", ended.drawer)
+        else:
             self.room.cues.append(Cue.POINT)
+            # A joke after every point would wear thin.
+            if self.game.rounds_played % 4 == 1:
+                BANTER.tell(self, "guessed", ended.drawer)
+            elif self.game.rounds_played % 4 == 3:
+                BANTER.tell(self, "sharp", ended.guesser)
 
     def tell_win(self) -> None:
         self.announce(self._prompt(), "party", topic="win")
+        BANTER.tell(self, "win", listed(self.game.winners or ()))
         self.room.cues.append(Cue.WIN)

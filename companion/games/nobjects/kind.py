@@ -1,16 +1,17 @@
 """Nobjects, as the table's list of games knows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from companion.games.nobjects import dealing
+from companion.games.nobjects import buttons, dealing
 from companion.games.nobjects.commands import COMMANDS
 from companion.games.nobjects.gallery import DRAWING, LIVE_TRAIL, ended_drawings
-from companion.games.nobjects.host import NobjectsHost, round_text
+from companion.games.nobjects.host import BEST_TOGETHER, NobjectsHost, round_text
 from companion.rules.log import Line, read_flag
 from companion.rules.match import Match
 from companion.rules.nobjects.game import FEWEST_PLAYERS, MOST_PLAYERS, Nobjects
 from companion.store.records import GameRecord
+from companion.table.button_menu import MenuItem
 from companion.table.commands import Answer
 from companion.table.host import GameKind
 from companion.table.room import Room
@@ -21,6 +22,7 @@ class NobjectsKind(GameKind[Nobjects]):
     title = "Nobjects"
     fewest_players, most_players = FEWEST_PLAYERS, MOST_PLAYERS
     commands = COMMANDS
+    own_notes = (BEST_TOGETHER,)
 
     def host(self, room: Room, record: GameRecord) -> NobjectsHost:
         return NobjectsHost(self, room, record)
@@ -37,6 +39,12 @@ class NobjectsKind(GameKind[Nobjects]):
 
     def start(self, header: Line, used: Line) -> Nobjects:
         return Nobjects.from_header(header, dealing.stored_cards(used))
+
+    def menu_items(self) -> Sequence[MenuItem]:
+        return list(buttons.starts(self.key))
+
+    def is_move(self, line: Line) -> bool:
+        return "guessed_by" in line or "unguessed" in line
 
     def narrate(self, before: Nobjects, line: Line, after: Nobjects) -> Answer:
         if "roll" in line:
@@ -56,5 +64,5 @@ class NobjectsKind(GameKind[Nobjects]):
         """A round's concept is written out only once the round has ended."""
         if "roll" in line:
             return {key: value for key, value in line.items() if key not in ("dealt", DRAWING)}
-        ended = after.last_round if line.keys() & {"guessed_by", "unguessed"} else None
+        ended = after.last_round if self.is_move(line) else None
         return {**line, "concept": ended.concept} if ended and ended.concept else line
