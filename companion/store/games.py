@@ -18,7 +18,7 @@ from companion.store.schema import migrate
 FILE_NAME = "games.sqlite3"
 _CURRENT = "current"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR)
+_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 _LOCK_SECONDS = 1.0  # only another program can hold the lock, and the table must not wait long for it
 
@@ -31,7 +31,7 @@ class GameStore:
         self._database: sqlite3.Connection | None = None
         self._inodes: tuple[int | None, int | None] = (None, None)  # of the open file and its journal
         self._damaged = False
-        self._upgrade_waits = False  # the file is an earlier release's, on a disk that cannot be written
+        self._unwritable = False  # the disk would not let the file be opened or upgraded, so a copy is read
         self._unsaved: list[GameRecord] = []
         self._saved_notes: dict[str, Any] = {}
         self.resumed = False  # until what was stored has been read, nothing may be written over it
@@ -54,7 +54,7 @@ class GameStore:
                 self.damage = "The last game is damaged, so it was not resumed."
 
         self.resumed = self._attempt(read, None)
-        if not self.resumed and self._upgrade_waits:
+        if not self.resumed and self._unwritable:
             with suppress(BadInputError), self.reading() as database:
                 read(database)
                 self.resumed = True
@@ -114,9 +114,13 @@ class GameStore:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=rw", uri=True)) as database:
+            # Even a reader has to create the journal's index, unless it is promised that there is no journal.
+            journal = self._path.with_name(FILE_NAME + "-wal")
+            frozen = self._unwritable and not (journal.exists() and journal.stat().st_size)
+            address = f"{self._path.absolute().as_uri()}?{'mode=ro&immutable=1' if frozen else 'mode=rw'}"
+            with closing(sqlite3.connect(address, uri=True)) as database:
                 database.text_factory = _text
-                if not self._upgrade_waits:
+                if not self._unwritable:
                     yield database
                     return
                 with closing(sqlite3.connect(":memory:")) as copy:
@@ -124,7 +128,7 @@ class GameStore:
                     database.backup(copy)
                     migrate(copy)
                     yield copy
-        except (sqlite3.Error, json.JSONDecodeError) as error:
+        except (sqlite3.Error, OSError, json.JSONDecodeError) as error:
             self._damaged |= _code(error) in _DAMAGE
             raise BadInputError(f"History cannot be read: {error}.") from error
         except OverflowError as error:
@@ -183,10 +187,10 @@ class GameStore:
             for pragma in _PRAGMAS:
                 database.execute(f"PRAGMA {pragma}")
         except sqlite3.Error as error:
-            self._upgrade_waits = _code(error) in _UNWRITABLE
+            self._unwritable = _code(error) in _UNWRITABLE
             database.close()
             raise
-        self._database, self._upgrade_waits = database, False
+        self._database, self._unwritable = database, False
         return database
 
     def _set_aside(self, current: GameRecord | None) -> None:

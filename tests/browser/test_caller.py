@@ -115,7 +115,7 @@ def test_nobjects_by_ear_with_no_secret_and_no_stale_line(room, party):
         said = " ".join(screen.hear())
         assert f"It was: {concept}." in said
         scores |= {name: int(score) for name, score in re.findall(r"(\w+) has (\d)", said)}
-    assert (scores, screen.all[-1]) == ({"Ann": 6, "Bo": 4, "Cy": 2}, "Ann wins!")
+    assert (scores, screen.all[-2]) == ({"Ann": 6, "Bo": 4, "Cy": 2}, "Ann wins!")
 
     screen.choose("Essentials")
     screen.page.evaluate("window.stalled = true")

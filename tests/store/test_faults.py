@@ -260,3 +260,13 @@ def test_an_upgrade_that_cannot_be_written_still_resumes_the_game_and_shows_hist
     rig.wait(1)
     rig.restart()
     assert (rig.game["round"], rig.store.problem) == (5, None)
+
+
+def test_a_disk_with_no_room_for_even_the_journals_index_is_still_read(rig):
+    before = kept(rig)
+    rig.close()
+    (index := rig.home / f"{FILE_NAME}-shm").symlink_to(rig.home / "no such folder/index")
+    rig.restart()
+    assert (kept(rig), len(rig.history.page(OWNER)["games"]), bool(rig.store.problem)) == (before, 1, True)
+    index.unlink()
+    assert rig.send("give_up") == {}
