@@ -17,10 +17,11 @@ POWER = {1: "3.3 V", 2: "5 V", 4: "5 V", 17: "3.3 V"}
 
 CARD_CENTIMETRES = 4.5
 HEIGHTS = (60, 75, 90, 110)
-LEAST_PIXELS = 60
+LEAST_PIXELS = 45
 # Degrees across and down, and the width of the frames that are taken from it. The HQ camera's
-# angles follow from its 6.29 x 4.71 mm sensor.
+# angles follow from its 6.29 x 4.71 mm sensor. The webcam's follow from the usual 78 degree diagonal.
 CAMERAS = {
+    "1080p webcam": (70.4, 43.3, 1920),
     "Module 3": (66, 41, 2304),
     "Module 3 Wide": (102, 67, 2304),
     "Module 2": (62.2, 48.8, 1640),

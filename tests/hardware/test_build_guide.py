@@ -26,7 +26,7 @@ def test_the_example_pins_file_changes_only_what_it_names(tmp_path):
 
 def test_the_recommended_rig_is_in_the_table_and_was_measured():
     height = re.search(r"Module 3 \*\*(\d+ cm)\*\*", GUIDE)[1]
-    view = next(row[1] for row in build_guide.height_table() if row[0] == height)
+    view = next(row[2] for row in build_guide.height_table() if row[0] == height)
     columns, rows, pixels = re.findall(r"\d+", view)
     assert int(pixels) > 1.1 * build_guide.LEAST_PIXELS
     measured = (build_guide.DOCS / "measurements/deck.md").read_text("utf-8")
