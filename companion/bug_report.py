@@ -58,6 +58,8 @@ def _nameless(finding: Finding) -> str:
     text = finding.text
     if finding.check == "groups":
         text = re.sub(r"^.*? is ", "the user is ", text)
+    elif finding.check == "webcams":  # A Mac lists "Ann's iPhone".
+        text = text.partition(" is ")[0]
     elif finding.check == "service":  # Its warnings go on to quote decks and players.
         text = re.split(r": | ['\"]", text)[0]
     return f"{finding.state:<6}{finding.check:<10} {_PATH.sub('...', text)}"

@@ -160,20 +160,29 @@ def check_pins(parts: Parts) -> Iterator[Finding]:
         yield Finding("pins", "ok", "every pin could be claimed")
 
 
+def check_attached_cameras() -> Iterator[Finding]:
+    with contextlib.suppress(Exception):  # A broken OpenCV has been reported already.
+        webcams = importlib.import_module("hardware.sources.webcam").find_webcams()
+        for place, label in enumerate(webcams):
+            yield Finding("webcams", "ok", f"webcam:{place} is {label}")
+
+
 def check_camera(name: str) -> Iterator[Finding]:
     def no_stills(path: Path) -> None:
-        raise HardwareError(f"{path} is not a camera")
+        raise HardwareError("a still picture is not a camera")
 
+    if name == "none":
+        return
     with _libcamera_log() as log:
         try:
             sources = importlib.import_module("hardware.sources")  # Late: OpenCV may be what is broken.
-            with contextlib.closing(sources.open_source(name, no_stills)) as source:
+            with contextlib.closing(sources.open_camera(name, no_stills)) as source:
                 image = source.read().image
         except Exception as error:
             reasons = re.findall(r"(?:ERROR|FATAL) .*?:\d+ (.*)", log.read_text(errors="replace"))
             yield camera_fault(f"{error} (libcamera: {reasons[0]})" if reasons else str(error))
             return
-    text = f"{getattr(source, 'model', name)} sends {image.shape[1]} x {image.shape[0]} pictures"
+    text = f"{getattr(source, 'model', 'the camera')} sends {image.shape[1]} x {image.shape[0]} pictures"
     if image.mean() < _DARK_LEVEL:
         yield Finding("camera", "note", f"{text}, but very dark", "Uncover the lens, or switch a lamp on.")
     else:

@@ -27,10 +27,12 @@ _PACE_FRAMES = 40
 # Shares of the time between two frames at the full rate. They lie apart so that the rate does not flap.
 _TOO_BUSY, _AT_EASE = 0.9, 0.6
 
+Opener = Callable[[], Source]
+
 
 @dataclass(frozen=True)
 class CameraStatus:
-    state: Literal["starting", "ok", "failed", "ended"]
+    state: Literal["none", "starting", "ok", "failed", "ended"]
     message: str = ""
 
 
@@ -49,11 +51,11 @@ class Pace:
 
 
 class Feed:
-    def __init__(self, open: Callable[[], Source], on_status: Callable[[CameraStatus], None]) -> None:
+    def __init__(self, open: Opener | None, on_status: Callable[[CameraStatus], None]) -> None:
         self._open, self._on_status = open, on_status
-        self._arrival = threading.Condition()
-        self._reporting = threading.RLock()
-        self._closing = threading.Event()
+        self._arrival = threading.Condition()  # guards the frame, the status and the choice of source
+        self._interrupted = threading.Event()  # the source that is open is no longer wanted
+        self._closing = False
         self._frame: Frame | None = None
         self._status: CameraStatus | None = None
         self._busy_since: float | None = None
@@ -65,12 +67,26 @@ class Feed:
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
 
     def start(self) -> None:
-        self._report(CameraStatus("starting"))
+        self.switch(self._open)
         self._thread.start()
 
-    def close(self) -> None:
-        self._closing.set()
+    def switch(self, open: Opener | None) -> None:
+        """Change to another source, or to none, without waiting. The old one is closed first."""
         with self._arrival:
+            self._interrupted.clear()
+            self._report(CameraStatus("starting" if open else "none"))
+            self._open, self._frame = open, None
+            self._interrupted.set()
+
+    def reopen(self) -> None:
+        """So that a camera takes new settings. A film plays on."""
+        if self._live:
+            self.switch(self._open)
+
+    def close(self) -> None:
+        with self._arrival:
+            self._closing = True
+            self._interrupted.set()
             self._arrival.notify_all()
         if self._thread.is_alive():
             self._thread.join(_CLOSE_SECONDS)
@@ -80,10 +96,10 @@ class Feed:
         if self._taken_at is not None:
             self._pace.note(time.monotonic() - self._taken_at)
         with self._arrival:
-            self._arrival.wait_for(lambda: self._frame is not None or self._closing.is_set(), timeout)
+            self._arrival.wait_for(lambda: self._frame is not None or self._closing, timeout)
             frame, self._frame = self._frame, None
         self._taken_at = time.monotonic() if frame else None
-        with self._reporting:
+        with self._arrival:
             if self._live and self._status == CameraStatus("ok") and self._busy_for() > SILENT_SECONDS:
                 self._report(CameraStatus("failed", "the camera has stopped sending pictures"))
         return frame
@@ -101,20 +117,29 @@ class Feed:
         return 0.0 if since is None else time.monotonic() - since
 
     def _run(self) -> None:
-        while not self._closing.is_set():
+        while True:
+            with self._arrival:
+                if self._closing:
+                    return
+                if self._interrupted.is_set():
+                    self._interrupted.clear()
+                    self._live, self._failures = True, 0
+                opener = self._open
             try:
-                self._deliver_all()
+                if opener:
+                    self._deliver_all(opener)
             except Exception as error:
                 self._fail(error)
             finally:
                 self._busy_since = None
-            if not self._live or self._status == CameraStatus("ended"):
-                return  # Starting a film again would lay its cards twice.
-            self._closing.wait(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS)) - 1])
+            # Starting a film again would lay its cards twice.
+            retry = opener and self._live and self._status != CameraStatus("ended")
+            pause = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS)) - 1]
+            self._interrupted.wait(pause if retry else None)
 
-    def _deliver_all(self) -> None:
+    def _deliver_all(self, opener: Opener) -> None:
         self._busy_since = time.monotonic()
-        source = self._open()
+        source = opener()
         self._live = source.live
         try:
             self._deliver(source)
@@ -128,7 +153,7 @@ class Feed:
     def _deliver(self, source: Source) -> None:
         offset: float | None = None
         steer = source.steer if isinstance(source, Steerable) else None
-        while not self._closing.is_set():
+        while not self._interrupted.is_set():
             self._busy_since = time.monotonic()
             if steer:
                 steer(self._cards, self._pace.rate)
@@ -141,14 +166,14 @@ class Feed:
                 # A file that has fallen behind carries on from there, rather than racing to catch up.
                 earliest = time.monotonic() - frame.time
                 offset = earliest if offset is None else max(offset, earliest)
-                self._closing.wait(offset - earliest)
+                self._interrupted.wait(offset - earliest)
                 frame = replace(frame, time=frame.time + offset)
             if frame.index % _TIDY_FRAMES == 0:
                 memory.give_back()
             self._failures = 0
-            self._report(CameraStatus("ok"))
             with self._arrival:
-                self._frame = frame
+                self._report(CameraStatus("ok"))
+                self._frame = None if self._interrupted.is_set() else frame
                 self._arrival.notify_all()
 
     def _fail(self, error: Exception) -> None:
@@ -160,7 +185,8 @@ class Feed:
         self._report(status)
 
     def _report(self, status: CameraStatus) -> None:
-        with self._reporting:
-            if status != self._status:
+        """Says nothing of a source that is no longer wanted."""
+        with self._arrival:
+            if status != self._status and not self._interrupted.is_set():
                 self._status = status
                 self._on_status(status)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-# `companion serve` holds it, and writes its port there.
-SERVING = "serving.lock"
+# `companion serve` holds the first. Its port is in the second, since Windows lets nobody read a locked file.
+SERVING, SERVING_PORT = "serving.lock", "serving.port"
 # Beside the pins file. While it is held, a running panel lets go of the pins.
 PINS_WANTED = "pins-wanted.lock"
 

@@ -17,7 +17,9 @@ from filelock import FileLock
 
 from companion import bug_report
 from companion.cli.options import echo_json, json_option
+from companion.errors import BadInputError
 from companion.home import find_home
+from companion.store.camera import load_camera
 from hardware import checkup, locks, service
 from hardware.checkup import Finding
 from hardware.errors import HardwareError
@@ -35,11 +37,11 @@ _RESTART = "sudo systemctl restart tabletop-companion, then see journalctl -u ta
 
 
 @click.command("doctor")
-@click.option("--camera", default="camera", metavar="NAME", help="As for serve, or none.")
+@click.option("--camera", metavar="NAME", help="As for serve.")
 @click.option("--walk/--no-walk", default=None, help="Try each LED and button. Default: in a terminal.")
 @click.option("--report", is_flag=True, help=f"Also write {bug_report.REPORT_FILE}, to send with a bug.")
 @json_option
-def command(camera: str, walk: bool | None, report: bool, as_json: bool) -> int:
+def command(camera: str | None, walk: bool | None, report: bool, as_json: bool) -> int:
     """Check the camera, panel and system, and say how to mend them. Status 1 means a fault was found."""
     walk = (sys.stdin.isatty() and not as_json and not report) if walk is None else walk
     home, findings = find_home(), []
@@ -70,31 +72,34 @@ def _benchmark() -> Iterator[str]:
         yield f"It could not run: {type(error).__name__}"
 
 
-def _examine(home: Path, camera: str, walk: bool) -> Iterator[Finding]:
+def _examine(home: Path, camera: str | None, walk: bool) -> Iterator[Finding]:
     yield from checkup.check_board()
     yield from checkup.check_versions()
     yield from checkup.check_groups()
     yield from checkup.check_power()
     yield from checkup.check_storage(home)
     yield from checkup.check_pins_file(home / PINS_FILE)
-    lock = home / locks.SERVING
-    serving = locks.is_held(lock)
+    serving = locks.is_held(home / locks.SERVING)
+    if camera != "none":
+        yield from checkup.check_attached_cameras()
     if serving:
-        yield from _ask_service(lock)
+        yield from _ask_service(home / locks.SERVING_PORT)
     else:
         if UNIT.exists():
             yield Finding("service", "note", "installed, but not running on this data folder", _RESTART)
-        if camera != "none":
-            yield from checkup.check_camera(camera)
+        try:
+            yield from checkup.check_camera(camera or load_camera(home))
+        except BadInputError as error:
+            yield checkup.camera_fault(str(error))
     if service.is_raspberry_pi() and (walk or not serving):
         with FileLock(home / locks.PINS_WANTED) if serving else contextlib.nullcontext():
             yield from _try_panel(home / PINS_FILE, LOAN_SECONDS if serving else 0.0, walk)
 
 
-def _ask_service(lock: Path) -> Iterator[Finding]:
+def _ask_service(port_file: Path) -> Iterator[Finding]:
     """It holds the camera and the pins, so it is asked about them and left to play on."""
     try:
-        port = int(lock.read_text())
+        port = int(port_file.read_text())
         view = _fetch_view(port)
         camera, warnings, mock = view["camera"], view["warnings"], view["panel"]["mock"]
     except (OSError, ValueError, KeyError, http.client.HTTPException) as error:

@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,12 +18,9 @@ from companion.cli.options import echo_json, json_option
 from companion.errors import BadInputError
 from companion.games.catalogue import GAMES
 from companion.home import find_home
-from companion.store.settings import settings_in_force
+from companion.table.camera_choice import CameraChoice
 from companion.table.table import Table
 from hardware import locks, memory, service
-from hardware.frames import Source
-from hardware.sources import open_source
-from vision.pictures import read_picture
 from web.access import Access
 from web.server import open_server
 
@@ -40,26 +36,20 @@ def address_options(function: _Command) -> _Command:
 
 @click.command("serve")
 @address_options
-@click.option(
-    "--camera",
-    default="camera",
-    show_default=True,
-    help="A stream's address, any other source that watch takes, or none.",
-)
+@click.option("--camera", help="Any source that watch takes, or none. Default: the one chosen on the page.")
 @click.option("--links", "only_links", is_flag=True, help="Print the links and stop.")
 @json_option
-def command(port: int, host: str, camera: str, only_links: bool, as_json: bool) -> None:
+def command(port: int, host: str, camera: str | None, only_links: bool, as_json: bool) -> None:
     """Run the referee and serve its page."""
     home = find_home()
     if only_links:
         _print_links(Access(home).links(port, host), as_json=as_json, secrets=True)
         return
-    if Path(camera).exists():
+    if camera and os.path.lexists(camera):
         # Importing lgpio can change the working directory.
         camera = str(Path(camera).absolute())
     with _sole_server(home, port):
-        table = Table(home, GAMES, None if camera == "none" else partial(_open_camera, camera, home))
-        run(table, host, port, as_json=as_json)
+        run(Table(home, GAMES, CameraChoice(home, camera)), host, port, as_json=as_json)
 
 
 def run(
@@ -86,11 +76,6 @@ def run(
         service.notify("STOPPING")
 
 
-def _open_camera(name: str, home: Path) -> Source:
-    settings, _ = settings_in_force(home)
-    return open_source(name, read_picture, settings.mains_hz)
-
-
 def _print_links(links: dict[str, str], *, as_json: bool, secrets: bool) -> None:
     if as_json:
         echo_json(links)
@@ -109,7 +94,7 @@ def _sole_server(home: Path, port: int) -> Iterator[None]:
         try:
             # The wait outlasts the doctor's look at the lock.
             held.enter_context(FileLock(home / locks.SERVING, timeout=0.2))
-            (home / locks.SERVING).write_text(str(port))
+            (home / locks.SERVING_PORT).write_text(str(port))
         except Timeout:
             raise BadInputError(f"{home}: another `companion serve` is using this folder") from None
         except OSError:

@@ -7,6 +7,7 @@ import click
 
 from companion.cli.options import deck_option, echo_json, json_option
 from companion.decks.deck import Deck, load_deck
+from companion.decks.library import Library
 from companion.decks.references import references_of
 from companion.games.nobs.reports import report_summary
 from companion.games.nobs.watching import WatchedGame
@@ -40,6 +41,7 @@ def command(source: str, deck_folder: Path | None, players: str | None, as_json:
     settings, names = load_settings(home), [] if players is None else players.split(",")
     cues: list[Cue] = []
     game = WatchedGame(deck.cards, references_of(deck), names, settings=settings, play=cues.append)
+    game.engine.other_deck.library = Library(home)
     index = 0
     with closing(_open(source, deck, settings.mains_hz)) as frames, suppress(KeyboardInterrupt):
         # A recording runs on its own clock, so only a camera drives the lights.

@@ -8,6 +8,7 @@ from companion.store.games import GameStore
 from companion.table.button_menu import ButtonMenu
 from companion.table.commands import BOX, Actor, Answer, Arguments, CommandList, RefusedError, Request
 from companion.table.host import GameKind
+from companion.table.other_deck import OTHER_DECK_COMMANDS, OtherDeck
 from companion.table.room import Report, Room
 from companion.table.router import CommandRouter
 from companion.table.session import Session
@@ -52,6 +53,8 @@ class Engine:
         self.session = Session(room, games, store)
         self.router = CommandRouter(self.session)
         self.router.offer(self, _ENGINE_COMMANDS)
+        self.other_deck = OtherDeck(self.session)
+        self.router.offer(self.other_deck, OTHER_DECK_COMMANDS)
         self._blindness_told: str | None = None
         self.menu: ButtonMenu | None = None
 
@@ -63,6 +66,7 @@ class Engine:
     @property
     def light(self) -> Light:
         light = self.session.light
+        light = Light.UNSURE if self.room.other_deck and light is Light.READY else light
         return Light.BLIND if self.room.why_blind and light not in (Light.FOUL, Light.PAUSED) else light
 
     def snapshot(self, **extras: object) -> Snapshot:
@@ -86,6 +90,7 @@ class Engine:
         if not session.watchlist.deck:
             room.visibility = room.pile = None
         self._tell_blindness()
+        self.other_deck.follow()
         session.save()
         cues, reports, room.cues, room.reports = room.cues, room.reports, [], []
         for cue in cues:
@@ -137,8 +142,8 @@ class Engine:
         if button is Press.PASS and (items := self.session.menu_items()):
             self.menu = ButtonMenu(self.room, items, timer, self.router.revision)
             return {}
-        if activity.yes_or_no and button in (Press.ROLL, Press.TIMER):
-            return self._answer(actor, activity.yes_or_no, button)
+        if (asked := self.other_deck.yes_or_no or activity.yes_or_no) and button in (Press.ROLL, Press.TIMER):
+            return self._answer(actor, asked, button)
         if button is Press.TIMER:
             if timer.state != "done" and self.room.now < timer.changed_at + HEARING_SECONDS:
                 return {}

@@ -92,6 +92,12 @@ class Session:
         return next(filter(None, (kind.idle_watchlist(self.room) for kind in kinds)), Watchlist())
 
     @property
+    def view(self) -> View | None:
+        """The camera's latest. One that was under way when the deck changed is left out."""
+        view, deck = self._view, self.watchlist.deck
+        return view if view and deck and view.deck in (None, deck.key) else None
+
+    @property
     def light(self) -> Light:
         return Light.PAUSED if self._aside in ("teaching", "aiming") else self.activity.light
 
@@ -156,8 +162,10 @@ class Session:
         room = self.room
         if not self._store or (stamp := settings_stamp(room.home)) == self._settings_stamp:
             return
-        self._settings_stamp = stamp
+        self._settings_stamp, was_hidden = stamp, room.settings.hide_adult_games
         room.settings, self.settings_problem = settings_in_force(room.home)
+        if was_hidden and not room.settings.hide_adult_games:
+            room.announce("The settings file now shows the adult game again.", "warn", adult=True)
         if stamp and not self.settings_problem:
             with suppress(OSError):
                 keep_good_settings(room.home, room.settings)
@@ -354,9 +362,8 @@ class Session:
         return kind.host(self.room, record)
 
     def _show_view(self) -> None:
-        host, view = self.host, self._view
-        if not host or not view or self._aside:
-            return
-        # A view that was under way when the deck changed is of the old one.
-        if (deck := host.watchlist.deck) and view.deck in (None, deck.key):
-            host.observe(view)
+        host, view = self.host, self.view
+        if host and view and not self._aside:
+            # A table of nothing but another deck gets one question, and not one for each card.
+            foreign = view.other_deck and not any(card.sure for card in view.cards.values())
+            host.observe(replace(view, cards={}) if foreign else view)

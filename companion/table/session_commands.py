@@ -115,7 +115,7 @@ def set_voice(session: Session, actor: Actor, arguments: Arguments) -> None:
 def change_settings(session: Session, actor: Actor, arguments: Arguments) -> None:
     room = session.room
     if session.settings_problem:  # the file is left for its owner to mend
-        room.settings = settings.keep_good_settings(room.home, room.settings, **arguments)
+        room.settings = settings.change_settings_later(room.home, **arguments)
     else:
         room.settings = settings.change_settings(room.home, **arguments)
 

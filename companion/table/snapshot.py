@@ -43,6 +43,7 @@ class Snapshot:
             "die_or_timer_in_use": activity.die_or_timer_in_use,
             "sheet": [{"name": name, "score": score} for name, score in session.tools.sheet.items()],
             "settings": asdict(room.settings),
+            "other_deck": room.other_deck,
             "voice": room.announcements.voice,
             **extras,
         }
@@ -75,6 +76,7 @@ class Snapshot:
             **self.common,
             "now": now,
             "recent_names": self.common["recent_names"] if adult else self.family_names,
+            "other_deck": self.common["other_deck"] if adult else None,
             "timer": timer,
             "tonight": self.tonight[adult],
             "you": {"owner": actor.owner, "adult": actor.adult, "seat": seat},

@@ -14,6 +14,7 @@ from typing import Any
 from companion.decks.kept import find_kept
 from companion.errors import BadInputError
 from companion.store.games import GameStore
+from companion.table.camera_choice import CameraChoice
 from companion.table.commands import Actor, Answer, Arguments, RefusedError, Request, require_owner
 from companion.table.engine import Engine, Event
 from companion.table.history import History
@@ -24,8 +25,7 @@ from companion.table.snapshot import Snapshot
 from companion.table.speaker import Say, Speaker
 from companion.table.vision_worker import VisionWorker, preview
 from hardware import service
-from hardware.feed import CameraStatus
-from hardware.frames import Source
+from hardware.feed import CameraStatus, Opener
 from hardware.panel import Panel
 from hardware.pins import PINS_FILE
 from hardware.signals import Light, Press
@@ -47,13 +47,15 @@ class Table:
         self,
         home: Path,
         games: Iterable[GameKind[Any]],
-        camera: Callable[[], Source] | None = None,
+        camera: CameraChoice | Opener | None = None,
         pin_factory: Any = None,
         *,
         demo: bool = False,
         say: Say | None = None,
     ) -> None:
         """In a `demo` the camera is simulated, so its picture is nobody's secret."""
+        self._choice = camera if isinstance(camera, CameraChoice) else None
+        camera = camera.opener if isinstance(camera, CameraChoice) else camera
         self.home, self._demo = home, demo
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._changed = threading.Condition()
@@ -67,7 +69,8 @@ class Table:
         self._session = self._engine.session
         self.panel_driver: PanelDriver = PanelDriver(self._panel, self._engine)
         self._engine.router.offer(self.panel_driver, PANEL_COMMANDS)
-        self._vision = VisionWorker(camera, self.post, self._camera_changed) if camera else None
+        self._engine.other_deck.run_search = self._run_aside
+        self._vision = VisionWorker(camera, self.post, self._camera_changed)
         self._camera: Answer = {"state": "starting" if camera else "none", "message": ""}
         self._snapshot = self._take_snapshot()
         self._speaker = Speaker(say) if say else None
@@ -77,8 +80,7 @@ class Table:
     def start(self) -> None:
         self.post(None)
         self._thread.start()
-        if self._vision:
-            self._vision.start()
+        self._vision.start()
 
     def close(self) -> None:
         self._jobs.put(None)
@@ -88,8 +90,7 @@ class Table:
         try:
             if self._speaker:
                 self._speaker.close()
-            if self._vision:
-                self._vision.close()
+            self._vision.close()
             self._store.close()
         finally:
             self._panel.close()
@@ -167,31 +168,52 @@ class Table:
             raise RefusedError("not-found", "There is no such picture.") from error
 
     def camera_image(self) -> Image | None:
-        return self._vision.image if self._vision and self._camera["state"] in ("ok", "ended") else None
+        return self._vision.image if self._camera["state"] in ("ok", "ended") else None
+
+    def cameras(self, wanted: Arguments | None = None) -> Answer:
+        """The cameras to choose from, after changing to the `wanted` one."""
+        if not self._choice:
+            raise RefusedError("not-now", "This table's camera cannot be changed.")
+        if wanted is not None:
+            self._choice.choose(wanted)
+            self._vision.use(self._choice.opener)
+        return self._choice.describe()
 
     def camera_jpeg(self, actor: Actor) -> bytes:
         if not (self._demo and self._sees_adult_games(actor)):
             require_owner(actor)
-        return preview(self._looking()[1])
+        return preview(self._picture_for(actor))
 
-    def aim(self) -> Answer:
-        vision, image = self._looking()
-        if (advice := vision.observer.advice(image)) is None:
+    def aim(self, actor: Actor) -> Answer:
+        if (advice := self._vision.observer.advice(self._picture_for(actor))) is None:
             raise RefusedError("not-now", "The camera is not looking for cards yet.")
         return advice
 
-    def bug_bundle(self) -> bytes:
-        return self._looking()[0].recent.bundle()
+    def bug_bundle(self, actor: Actor) -> bytes:
+        self._picture_for(actor)
+        return self._vision.recent.bundle()
 
-    def _looking(self) -> tuple[VisionWorker, Image]:
-        if not self._vision or (image := self.camera_image()) is None:
+    def _picture_for(self, actor: Actor) -> Image:
+        """Whatever is being played, the adult game's cards may be lying on the table."""
+        if not actor.adult:
+            raise RefusedError(
+                "forbidden", "The camera's picture is for adults. Confirm that you are 18 or over."
+            )
+        if (image := self.camera_image()) is None:
             raise RefusedError("not-now", "There is no picture from the camera.")
-        return self._vision, image
+        return image
 
     # For the camera and the panel
 
     def post(self, job: Event | Callable[[], None]) -> None:
         self._jobs.put((job, None))
+
+    def _run_aside(self, work: Callable[[], None]) -> None:
+        def run() -> None:
+            work()
+            self.post(None)
+
+        threading.Thread(target=run, name="decks", daemon=True).start()
 
     def _pressed(self, press: Press) -> None:
         if press is Press.SHUT_DOWN:
@@ -238,9 +260,10 @@ class Table:
 
     def _show(self) -> None:
         vision, watchlist = self._vision, self._session.watchlist
-        if vision:
-            vision.watchlist = watchlist
-        broken = self._camera["state"] == "failed" or bool(vision and vision.problem)
+        vision.watchlist = watchlist
+        if self._room.settings.mains_hz != self._snapshot.settings.mains_hz:
+            vision.feed.reopen()
+        broken = self._camera["state"] == "failed" or bool(vision.problem)
         self.panel_driver.show(camera_fault=broken and watchlist.deck is not None)
         if self._room.now - self._room.announcements.voice_heard > VOICE_SECONDS:
             self._room.announcements.voice = None
@@ -249,7 +272,7 @@ class Table:
             self.touch()
             if self._speaker:
                 self._speaker.follow(snapshot)
-        if self._panel.healthy() and (not vision or vision.healthy()):
+        if self._panel.healthy() and vision.healthy():
             service.notify("WATCHDOG")
 
     def _take_snapshot(self) -> Snapshot:
@@ -260,7 +283,7 @@ class Table:
             self._session.settings_problem,
             self._panel.problem and f"The lights and buttons: {self._panel.problem}",
             self.panel_driver.problem,
-            self._vision and self._vision.problem,
+            self._vision.problem,
         )
         return self._engine.snapshot(
             camera=self._camera, demo=self._demo, warnings=list(filter(None, warnings))

@@ -9,8 +9,8 @@ import cv2
 
 from companion.errors import BadInputError
 from companion.table.bundle import FrameRing
-from hardware.feed import CameraStatus, Feed
-from hardware.frames import Frame, Source
+from hardware.feed import CameraStatus, Feed, Opener
+from hardware.frames import Frame
 from vision.observer import Observer, Watchlist
 from vision.sightings import Image, Observation
 
@@ -30,13 +30,14 @@ def preview(image: Image) -> bytes:
 class VisionWorker:
     def __init__(
         self,
-        camera: Callable[[], Source],
+        camera: Opener | None,
         on_observation: Callable[[Observation], None],
         on_status: Callable[[CameraStatus], None],
     ) -> None:
         """The callbacks run on vision's threads, and should only pass the news on."""
         self._on_observation = on_observation
-        self._feed = Feed(camera, on_status)
+        self.feed = Feed(camera, on_status)
+        self._has_camera, self._camera_is_new = camera is not None, False
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
         self._closing = threading.Event()
         self.observer = Observer()
@@ -47,24 +48,33 @@ class VisionWorker:
         self.recent = FrameRing()
 
     def start(self) -> None:
-        self._feed.start()
+        self.feed.start()
         self._thread.start()
+
+    def use(self, camera: Opener | None) -> None:
+        """Change cameras. Nothing that the last one saw is kept."""
+        self.feed.switch(camera)
+        self._has_camera, self._camera_is_new, self.image = camera is not None, True, None
 
     def close(self) -> None:
         self._closing.set()
-        self._feed.close()
+        self.feed.close()
         if self._thread.is_alive():
             self._thread.join(_RETRY_SECONDS)
 
     def healthy(self) -> bool:
-        return self._feed.healthy() and time.monotonic() - self._beat < _STUCK_SECONDS
+        return self.feed.healthy() and time.monotonic() - self._beat < _STUCK_SECONDS
 
     def _run(self) -> None:
         while not self._closing.is_set():
             self._beat = time.monotonic()
             try:
-                self.observer.watch(self.watchlist)
-                if frame := self._feed.take(_WAIT_SECONDS):
+                self.observer.watch(self.watchlist if self._has_camera else Watchlist())
+                frame = self.feed.take(_WAIT_SECONDS)
+                if self._camera_is_new:
+                    self._camera_is_new, self.recent = False, FrameRing()
+                    self.observer.watch(Watchlist())
+                elif frame:
                     self._look(frame)
                 self.problem = None
             except Exception as error:
@@ -78,5 +88,5 @@ class VisionWorker:
         self.image = frame.image
         for observation in self.observer.observe(frame.image, frame.time, frame.small, frame.still):
             self._on_observation(observation)
-        self._feed.aim_at(self.observer.card_boxes())
+        self.feed.aim_at(self.observer.card_boxes())
         self.recent.add(frame.image, frame.time, self.observer.changed_at)

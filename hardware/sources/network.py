@@ -3,10 +3,16 @@
 Any part of its address may be a password, so no message repeats it.
 """
 
+import os
+import socket
+import ssl
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from ipaddress import ip_address
 from math import inf
+from urllib.parse import SplitResult, quote, urlsplit
 
 import cv2
 
@@ -15,6 +21,9 @@ from hardware.frames import FULL_RATE, Frame, Image, Region
 from hardware.sources.opencv import decoded, open_capture, sends_jpeg
 
 SCHEMES = ("http", "https", "rtsp", "rtsps")
+LONGEST_ADDRESS = 1000  # FFmpeg cuts a longer one short.
+_TLS_PORTS = {"https": 443, "rtsps": 322}
+_FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 # Opening includes waiting for a key frame. Silence is noticed before the feed's own limit.
 OPEN_SECONDS, SILENT_SECONDS = 10.0, 4.0
 MOST_LAG_SECONDS = 2.0
@@ -65,16 +74,17 @@ class NetworkCamera:
         self._thread.join()
 
     def _receive(self) -> None:
-        least_delay = inf
+        least_delay, last_stamp = inf, 0.0
         try:
             while not self._ended:
                 found, picture = self._capture.read()
                 if not found:
                     return
-                now = time.monotonic()
-                delay = now - self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                least_delay = min(least_delay, delay)
-                if not self._skippable and delay - least_delay > MOST_LAG_SECONDS:
+                now, stamp = time.monotonic(), self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                # Raw H.264 carries no times. A clock that stands or goes back says nothing of the lag.
+                least_delay = min(least_delay, now - stamp) if stamp > last_stamp else inf
+                last_stamp = stamp
+                if not self._skippable and now - stamp - least_delay > MOST_LAG_SECONDS:
                     self._ended = (
                         "the stream has fallen behind: choose MJPEG or a smaller size in the camera app"
                     )
@@ -89,18 +99,75 @@ class NetworkCamera:
                 self._arrival.notify()
 
 
-def _connect(address: str) -> cv2.VideoCapture:
-    scheme, _, rest = address.strip().partition("://")
-    scheme = scheme.lower()  # Phones capitalise what is typed.
-    if scheme not in SCHEMES:
-        raise HardwareError("a stream's address starts with http://, https://, rtsp:// or rtsps://")
-    capture = open_capture(
-        f"{scheme}://{rest}",
-        cv2.CAP_FFMPEG,
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_SECONDS * 1000)),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(SILENT_SECONDS * 1000)),
+def with_login(address: str, user: str, password: str) -> str:
+    """The address, checked, with a name and password that may hold any character. Raises HardwareError."""
+    parts = _split(address)
+    if user or password:
+        login = f"{quote(user or parts.username or '', safe='')}:{quote(password, safe='')}"
+        parts = parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}")
+    return _split(parts.geturl()).geturl()
+
+
+def _split(address: str) -> SplitResult:
+    """The scheme comes back in lower case, since phones capitalise what is typed."""
+    if len(address) > LONGEST_ADDRESS:
+        raise HardwareError(f"a stream's address is over the limit of {LONGEST_ADDRESS} characters")
+    with suppress(ValueError):  # Its message would quote the address.
+        parts = urlsplit(address.strip())
+        if parts.scheme in SCHEMES and parts.hostname and parts.port != 0 and address.strip().isprintable():
+            return parts
+    raise HardwareError(
+        "a stream's address starts with http://, https:// or rtsp://, as in http://192.168.1.20:8080/video"
     )
+
+
+def _is_at_home(host: str | None) -> bool:
+    """Whether every address of the host is a private one."""
+    with suppress(OSError, ValueError):
+        return not any(ip_address(found[4][0]).is_global for found in socket.getaddrinfo(host, None))
+    return False
+
+
+@contextmanager
+def _any_certificate() -> Iterator[None]:
+    """OpenCV takes FFmpeg's options from the environment, in place of its own preference for TCP."""
+    before = os.environ.get(_FFMPEG_OPTIONS)
+    os.environ[_FFMPEG_OPTIONS] = f"{before or 'rtsp_flags;prefer_tcp'}|tls_verify;0"
+    try:
+        yield
+    finally:
+        del os.environ[_FFMPEG_OPTIONS]
+        os.environ.update({_FFMPEG_OPTIONS: before} if before else {})
+
+
+def _has_bad_certificate(parts: SplitResult) -> bool:
+    """FFmpeg does not say why it failed, so ask the server again."""
+    place = parts.hostname, parts.port or _TLS_PORTS[parts.scheme]
+    try:
+        with socket.create_connection(place, SILENT_SECONDS) as connection:
+            ssl.create_default_context().wrap_socket(connection, server_hostname=parts.hostname).close()
+    except (OSError, ValueError) as error:
+        return isinstance(error, ssl.SSLCertVerificationError)
+    return False
+
+
+def _connect(address: str) -> cv2.VideoCapture:
+    parts = _split(address)
+    # Phone apps sign their own certificates. At home that is no worse than plain http, which is accepted.
+    trusted = parts.scheme in _TLS_PORTS and _is_at_home(parts.hostname)
+    with _any_certificate() if trusted else nullcontext():
+        capture = open_capture(
+            parts.geturl(),
+            cv2.CAP_FFMPEG,
+            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_SECONDS * 1000)),
+            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(SILENT_SECONDS * 1000)),
+        )
     if not capture.isOpened():
+        if parts.scheme in _TLS_PORTS and not trusted and _has_bad_certificate(parts):
+            raise HardwareError(
+                "the stream's certificate is not trusted, and its address is outside the home network: "
+                "put the phone on this Wi-Fi, and use the address that it has there"
+            )
         raise HardwareError(
             "the stream cannot be opened: check that the camera app is running, "
             "its address for video (which often ends in /video), and any name and password"
@@ -108,7 +175,7 @@ def _connect(address: str) -> cv2.VideoCapture:
     problem = None
     if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS:
         problem = "the stream is over the limit of 12 megapixels: choose 1920 x 1080 in the camera app"
-    elif scheme.startswith("http") and capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
+    elif parts.scheme.startswith("http") and capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
         problem = "that address gives a finished film, not a live stream: save it, and name the file"
     if problem:
         capture.release()

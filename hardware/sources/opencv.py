@@ -7,11 +7,19 @@ import cv2
 import numpy as np
 import PIL.Image
 
+from hardware.errors import HardwareError
 from hardware.frames import Image
+
+_NO_FFMPEG = (
+    "this OpenCV has no FFmpeg, so it reads webcams but no films or streams: on Windows for Arm, "
+    'use the x64 Python; on an Intel Mac, run pip install "opencv-python-headless<4.13"'
+)
 
 
 def open_capture(target: str | int, backend: int, *settings: int) -> cv2.VideoCapture:
     """OpenCV and FFmpeg write their own complaints to standard error; ours is the one line to read."""
+    if backend == cv2.CAP_FFMPEG and not cv2.videoio_registry.hasBackend(backend):
+        raise HardwareError(_NO_FFMPEG)
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
         # The function moved between OpenCV 4.6 and 5.

@@ -138,6 +138,13 @@ def load_picamera2() -> Any:
     return Picamera2
 
 
+def module_model() -> str | None:
+    """The sensor of the attached camera module, if there is one."""
+    with contextlib.suppress(HardwareError), _explained():
+        return str(_find_module(load_picamera2())[1].get("Model", "camera"))
+    return None
+
+
 def _find_module(library: Any) -> tuple[int, Mapping[str, Any]]:
     for number, found in enumerate(library.global_camera_info()):
         if "usb" not in found["Id"].lower() and not found["Id"].startswith("\\_SB"):  # Those are webcams.

@@ -1,52 +1,74 @@
 """A USB or built-in camera, through OpenCV."""
 
-import math
 import os
+import struct
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from hardware import service
 from hardware.errors import HardwareError
 from hardware.frames import FULL_RATE, Frame, Image, Region
 from hardware.sources.opencv import decoded, open_capture, sends_jpeg
-from hardware.sources.trim import Trim
+from hardware.sources.webcam_exposure import WebcamExposure
 
 DEVICES = Path("/dev")
-_SIZE = (1920, 1080)
+# OpenCV's headless wheels for Windows have no Media Foundation.
+_BACKENDS = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
+_FORMAT = (
+    # Uncompressed, USB 2 carries only about five such frames a second.
+    (cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little")),
+    (cv2.CAP_PROP_FRAME_WIDTH, 1920),
+    (cv2.CAP_PROP_FRAME_HEIGHT, 1080),
+    (cv2.CAP_PROP_FPS, FULL_RATE),
+)
 # Many webcams drop their first frames, or one now and then.
 _MOST_BAD_FRAMES = 3
-_METERED_WIDTH = 384
-_V4L2_MANUAL, _V4L2_UNIT_SECONDS = 1, 0.0001
-# Once the exposure is ours, a lamp that changes the table's level this much hands it back to the webcam.
-_NEW_LIGHT_RATIO, _NEW_LIGHT_SECONDS = 1.5, 2.0
-_LANDING_SECONDS = 0.5
+_VIDIOC_S_CTRL, _V4L2_POWER_LINE_FREQUENCY, _V4L2_MAINS = 0xC008561C, 0x00980918, {50: 1, 60: 2}
+
+
+def find_webcams() -> dict[str, int]:
+    """OpenCV's index of each webcam, by its label. Linux gives each a second node, which is left out."""
+    try:
+        from cv2_enumerate_cameras import enumerate_cameras
+    except ImportError:  # It has no build for Windows on Arm.
+        return {"First webcam": 0, "Second webcam": 1}
+    found = enumerate_cameras(_BACKENDS[sys.platform])
+    if service.is_raspberry_pi():  # Its own video devices are codecs and image processors.
+        found = [each for each in found if each.vid is not None]
+    if sys.platform == "linux":
+        found.sort(key=lambda each: (each.vid is None, each.index))
+    names = [each.name for each in found]
+    labels = [f"{name} ({n + 1})" if (n := names[:at].count(name)) else name for at, name in enumerate(names)]
+    return {label: each.index for label, each in zip(labels, found, strict=True)}
 
 
 class Webcam:
     live = True
 
-    def __init__(self, number: int | None, mains_hz: int) -> None:
-        self._number = _first_webcam() if number is None else number
-        linux = sys.platform == "linux"
-        if linux:
-            _check_device(DEVICES / f"video{self._number}")
-        self._capture = open_capture(self._number, cv2.CAP_V4L2 if linux else cv2.CAP_ANY)
+    def __init__(self, which: str, mains_hz: int) -> None:
+        """`which` is a label, or a place in the list from 0. A replugged webcam may get another index."""
+        webcams = find_webcams()
+        index = {**{str(place): each for place, each in enumerate(webcams.values())}, **webcams}.get(which)
+        if index is None:
+            raise HardwareError("that webcam is not plugged in" if webcams else "no webcam is plugged in")
+        self._backend = _BACKENDS[sys.platform]
+        if self._backend == cv2.CAP_V4L2:
+            _prepare_device(DEVICES / f"video{index}", mains_hz)
+        self._capture = open_capture(index, self._backend)
         if not self._capture.isOpened():
-            raise HardwareError(f"webcam {self._number} cannot be opened: {_why_closed()}")
-        # Uncompressed, USB 2 carries only about five such frames a second.
-        self._capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
-        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0])
-        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1])
-        self._capture.set(cv2.CAP_PROP_FPS, FULL_RATE)
+            raise HardwareError(f"the webcam cannot be opened: {_why_closed()}")
+        # DirectShow forgets MJPG when the size or rate is set after it. V4L2 needs it first.
+        for name, value in reversed(_FORMAT) if self._backend == cv2.CAP_DSHOW else _FORMAT:
+            self._capture.set(name, value)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
-        if linux and sends_jpeg(self._capture):
+        if self._backend == cv2.CAP_V4L2 and sends_jpeg(self._capture):
             self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
-        self._exposure = WebcamExposure(self._capture, mains_hz)
+        self._exposure = WebcamExposure(self._capture, self._backend, mains_hz)
         self._cards: Sequence[Region] = ()
         self._index, self._rate, self._due = -1, FULL_RATE, 0.0
 
@@ -54,84 +76,46 @@ class Webcam:
         self._cards, self._rate = cards, rate
 
     def read(self) -> Frame:
-        for _ in range(_MOST_BAD_FRAMES):
-            # Frames that come too soon are dropped undecoded.
-            while (found := self._capture.grab()) and time.monotonic() < self._due:
-                pass
-            now = time.monotonic()
-            found, picture = self._capture.retrieve() if found else (False, np.empty(0))
-            if found and (image := decoded(picture)) is not None:
-                self._due = max(self._due + 1 / self._rate, now + 0.5 / self._rate)
-                self._exposure.update(now, image, self._cards)
+        bad_frames = 0
+        while bad_frames < _MOST_BAD_FRAMES:
+            image, now = self._next_due(), time.monotonic()
+            if image is None:
+                bad_frames += 1
+                continue
+            self._due = max(self._due + 1 / self._rate, now + 0.5 / self._rate)
+            if self._exposure.update(now, image, self._cards):
                 self._index += 1
                 return Frame(self._index, now, image)
-        raise HardwareError(f"webcam {self._number} sends no pictures: is it unplugged, or in use?")
+        raise HardwareError("the webcam sends no pictures: is it unplugged, or in use?")
 
     def close(self) -> None:
         self._exposure.hand_back()  # A webcam keeps its settings for the next program.
         self._capture.release()
 
-
-class WebcamExposure:
-    """Leaves the exposure to the webcam until that is wrong for the cards. macOS lets nobody set it."""
-
-    def __init__(self, capture: cv2.VideoCapture, mains_hz: int) -> None:
-        self._capture, self._flash_seconds = capture, 1 / (2 * mains_hz)
-        self._own_mode = capture.get(cv2.CAP_PROP_AUTO_EXPOSURE) if sys.platform == "linux" else 1
-        self._trim = Trim()
-        self._set_at: float | None = None
-        self._level = self._steady_at = 0.0
-
-    def update(self, now: float, image: Image, cards: Sequence[Region]) -> None:
-        stride = max(1, image.shape[1] // _METERED_WIDTH)
-        small = cv2.resize(image, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_NEAREST)
-        if self._set_at is not None:
-            level = float(np.median(small[::4, ::4])) + 8  # So that noise in the dark is no change.
-            if now - self._set_at < _LANDING_SECONDS:
-                self._level, self._steady_at = level, now
-                return
-            if 1 / _NEW_LIGHT_RATIO < level / self._level < _NEW_LIGHT_RATIO:
-                self._steady_at = now
-            elif now - self._steady_at >= _NEW_LIGHT_SECONDS:
-                self.hand_back()
-        if (factor := self._trim.factor(now, small, cards)) and self._multiply(factor):
-            self._set_at = now
-
-    def hand_back(self) -> None:
-        if self._set_at is not None:
-            self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, self._own_mode)
-            self._set_at, self._trim = None, Trim()
-
-    def _multiply(self, factor: float) -> bool:
-        setting = self._capture.get(cv2.CAP_PROP_EXPOSURE)
-        if sys.platform != "linux":  # Windows counts in doublings, and goes manual by itself.
-            return self._capture.set(cv2.CAP_PROP_EXPOSURE, setting + round(math.log2(factor)))
-        if setting <= 0 or not self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _V4L2_MANUAL):
-            return False
-        seconds = setting * _V4L2_UNIT_SECONDS * factor
-        if seconds >= self._flash_seconds:
-            seconds = round(seconds / self._flash_seconds) * self._flash_seconds
-        self._capture.set(cv2.CAP_PROP_EXPOSURE, max(1, round(seconds / _V4L2_UNIT_SECONDS)))
-        return True
+    def _next_due(self) -> Image | None:
+        """Drops frames that come too soon, undecoded. DirectShow waits in `retrieve`, and never in `grab`."""
+        while self._capture.grab():
+            if self._backend == cv2.CAP_DSHOW or time.monotonic() >= self._due:
+                found, picture = self._capture.retrieve()
+                if not found or time.monotonic() >= self._due:
+                    return decoded(picture) if found else None
+        return None
 
 
 def _why_closed() -> str:
     if sys.platform == "darwin":  # The first opening fails while macOS asks.
         return "allow the camera when macOS asks, or in System Settings > Privacy & Security > Camera"
+    if sys.platform == "win32":
+        return "close other programs that use it, and allow desktop apps in Settings > Privacy > Camera"
     return "is another program using it?"
 
 
-def _first_webcam() -> int:
-    """Looked up at every opening, since a webcam that is plugged in again may get another number."""
-    for link in sorted(DEVICES.glob("v4l/by-id/usb-*-video-index0")):
-        return int(link.resolve().name.removeprefix("video"))
-    if service.is_raspberry_pi():  # Its own video devices are codecs and image processors.
-        raise HardwareError("no USB webcam is plugged in")
-    return 0
+def _prepare_device(device: Path, mains_hz: int) -> None:
+    """Sets the webcam's own anti-flicker control, if it has one. OpenCV has no property for it."""
+    import fcntl  # Windows has none.
 
-
-def _check_device(device: Path) -> None:
-    if not device.exists():
-        raise HardwareError(f"no webcam found at {device}")
     if not os.access(device, os.R_OK | os.W_OK):
         raise HardwareError(f"{device}: permission denied; this user must be in the video group")
+    control = struct.pack("Ii", _V4L2_POWER_LINE_FREQUENCY, _V4L2_MAINS[mains_hz])
+    with suppress(OSError), device.open("r+b", buffering=0) as file:
+        fcntl.ioctl(file, _VIDIOC_S_CTRL, control)

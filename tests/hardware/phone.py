@@ -19,8 +19,9 @@ _DESCRIPTION = b"v=0\r\ns=phone\r\nt=0 0\r\nm=video 0 RTP/AVP 26\r\na=control:vi
 class PhoneApp(socketserver.ThreadingTCPServer):
     """Sends a plain picture of grey `level`, 50 times a second. `film` is sent at any path but /video."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Connection)
+        self.socket = tls.wrap_socket(self.socket, server_side=True) if tls else self.socket
         self.level, self.state, self.film, self.connections = 40, "sending", [], 0
         threading.Thread(target=self.serve_forever, args=[0.02]).start()
 
@@ -42,6 +43,22 @@ class PhoneApp(socketserver.ThreadingTCPServer):
 def jpeg(level):
     picture = np.full((HEIGHT, WIDTH, 3), level, np.uint8)
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+
+
+def raw_h264(level):
+    """One H.264 key frame with its headers and no times, in uncompressed macroblocks."""
+
+    def number(value):
+        return f"{value + 1:b}".zfill(2 * (value + 1).bit_length() - 1)
+
+    def padded(bits):
+        return int(bits + "0" * (-len(bits) % 8), 2).to_bytes(-(-len(bits) // 8), "big")
+
+    across, down, block = WIDTH // 16, HEIGHT // 16, bytes([level] * 256 + [128] * 128)
+    sequence = b"\x67\x42\x00\x0a" + padded(f"11{number(2)}10{number(across - 1)}{number(down - 1)}11001")
+    first = padded(f"1{number(7)}10000{number(level)}001{number(25)}")
+    picture = b"\x65" + first + block + (padded(number(25)) + block) * (across * down - 1) + b"\x80"
+    return b"".join(b"\0\0\0\1" + unit for unit in (sequence, b"\x68\xce\x38\x80", picture))
 
 
 class _Connection(socketserver.StreamRequestHandler):

@@ -83,7 +83,7 @@ def test_a_running_service_is_asked_and_its_camera_left_alone(examine, home, mon
         table.start()
         threading.Thread(target=page.run, daemon=True).start()
         wait_for(lambda: doctor._fetch_view(page.port)["camera"]["state"] == "failed")
-        (home / "serving.lock").write_text(str(page.port))
+        (home / "serving.port").write_text(str(page.port))
         with FileLock(home / "serving.lock"):
             texts = [finding["text"] for finding in examine()[1]]
     assert texts[-2:] == [f"running on port {page.port}", "the camera has stopped sending pictures"]

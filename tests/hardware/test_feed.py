@@ -65,8 +65,34 @@ def test_a_film_that_breaks_is_not_played_again():
 
     statuses = []
     with started(lambda: source(film(), live=False), statuses) as frames:
-        wait_for(lambda: not frames._thread.is_alive())
+        wait_for(lambda: statuses[-1].state == "failed")
+        frames.reopen()
+        time.sleep(0.05)
     assert [status.state for status in statuses] == ["starting", "ok", "failed"]
+
+
+def test_a_switch_closes_the_old_source_first_and_shows_nothing_more_of_it():
+    statuses, events, released = [], [], threading.Event()
+
+    def old():
+        yield Frame(0, 0, "old")
+        released.wait()
+        yield Frame(1, 0, "old")
+
+    def new():
+        events.append("opened")
+        return source(time.sleep(0.005) or Frame(n, 0, "new") for n in itertools.count())
+
+    first = source(old())
+    first.close = lambda: events.append("closed") or 1 / 0
+    with started(lambda: first, statuses) as frames:
+        wait_for(lambda: statuses[-1].state == "ok")
+        frames.switch(new)
+        released.set()
+        assert (frames.take(60).image, events) == ("new", ["closed", "opened"])
+        frames.switch(None)
+        assert frames.take(0.05) is None
+    assert [status.state for status in statuses] == ["starting", "ok", "starting", "ok", "none"]
 
 
 def test_a_driver_that_blocks_is_reported_and_then_starves_the_watchdog(monkeypatch):

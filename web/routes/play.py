@@ -69,6 +69,17 @@ def cards() -> dict[str, Any]:
     return {"cards": current_table().game_cards(current_actor())}
 
 
+@blueprint.get("/deck")
+def deck() -> dict[str, Any]:
+    """The deck that a new game would use: the chosen one, or the built-in one if that cannot be read."""
+    settings = _view()["settings"]
+    if not current_actor().adult or settings["hide_adult_games"]:
+        abort(403, "Decks are for adults.")
+    decks = current_venue().workshop.decks()["decks"]
+    usable = (each for each in decks if each["key"] == settings["deck"] and not each["problem"])
+    return {"name": next(usable, decks[0])["name"]}
+
+
 @blueprint.get("/drawings")
 def drawings() -> dict[str, Any]:
     wanted = request.args.get("round")

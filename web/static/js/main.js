@@ -1,4 +1,5 @@
 // The frame around every screen: the top bar, standing warnings, and the state of the link.
+import { act } from "./commands.js";
 import { h, render } from "./dom.js";
 import { connect, link, onView } from "./link.js";
 import { button, emptyState, iconButton, linkButton, note } from "./parts/controls.js";
@@ -51,11 +52,19 @@ function connection() {
   return h(".connection", { role: "alert" }, lost);
 }
 
-function warnings({ warnings: standing, camera, blind, mode, game, you }) {
-  const broken = camera.state === "failed" && mode === "game" && game?.camera;
-  const mend = broken && you.owner && linkButton("Check", "#/aim", { kind: "small" });
+function deckQuestion({ text, choices, teach }, { owner }) {
+  const answers = choices.map(({ label, command }) => button(label, () => act(command), { kind: "small" }));
+  const teaching = teach && owner && linkButton("Teach it", "#/lesson", { kind: "small" });
+  const words = h("span.grow", { role: "status" }, text, teach && !owner && " The owner can teach it.");
+  return note("warn", h(".row", words, teaching, answers));
+}
+
+function warnings({ warnings: standing, camera, blind, mode, game, you, other_deck: otherDeck }) {
+  const broken = camera.state === "failed" && mode === "game" && game?.camera && route.name !== "setup";
+  const mend = broken && you.owner && linkButton("Check", "#/setup", { kind: "small" });
   return [
     standing.map((text) => note("warn", text)),
+    otherDeck && deckQuestion(otherDeck, you),
     blind &&
       mode !== "aiming" &&
       !game?.paused &&

@@ -7,7 +7,7 @@ import { closeSheet } from "./parts/sheet.js";
 import { redraw } from "./redraw.js";
 import { importStyled } from "./styles.js";
 
-const SCREENS = "aim decks history home lesson new packs panel replay screen settings table".split(" ");
+const SCREENS = "decks history home lesson new packs panel replay screen settings setup table".split(" ");
 
 export const route = { name: null, screen: null, visit: 0, failed: false };
 let asked = 0;

@@ -6,7 +6,7 @@ import { hero } from "./referee.js";
 
 export const OWNER_WORK = {
   teaching: { title: "Learning a new deck", text: "Nothing is judged meanwhile.", screen: "#/lesson" },
-  aiming: { title: "The camera is being aimed", text: "Nothing is judged meanwhile.", screen: "#/aim" },
+  aiming: { title: "The camera is being set up", text: "Nothing is judged meanwhile.", screen: "#/setup" },
 };
 
 const ASK_EVERY_MS = 5000;
@@ -24,7 +24,9 @@ setInterval(() => document.hidden || keepCamera(ASLEEP_SECONDS), ASK_EVERY_MS);
 onView((view, before) => view.mode !== before?.mode && keepCamera(ASLEEP_SECONDS));
 window.addEventListener("pagehide", () => keepCamera(RELOAD_SECONDS));
 window.addEventListener("hashchange", ({ oldURL, newURL }) => {
-  if (atWork(oldURL) && !atWork(newURL)) setMode("play");
+  // The next of the owner's screens sets its own mode, and this command could overtake that one.
+  const goesOn = Object.values(OWNER_WORK).some(({ screen }) => newURL.includes(screen));
+  if (atWork(oldURL) && !goesOn) setMode("play");
 });
 
 export function ownerAtWork({ mode, you }) {

@@ -1,9 +1,9 @@
 // The shelf of games.
-import { setMode } from "../commands.js";
+import { changeSettings, setMode } from "../commands.js";
 import { h } from "../dom.js";
 import { addressOf, cover, TOOLS_COVER } from "../games/covers.js";
 import { isShowable } from "../games/stage.js";
-import { linkButton, listItem } from "../parts/controls.js";
+import { button, linkButton, listItem } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { openInvite } from "../parts/invite.js";
 import { referee } from "../parts/referee.js";
@@ -26,6 +26,17 @@ async function openTools({ game_over: over, mode }) {
   if (await setMode("tools")) go("#/");
 }
 
+const firstRun = () =>
+  h(
+    ".card.stack",
+    h("h2", "New here?", h("small", "Choose a camera and your cards, aim, and try a foul.")),
+    h(
+      ".row.fill",
+      button("Not now", () => changeSettings({ set_up: true })),
+      linkButton("Set up", "#/setup", { kind: "primary", icon: "camera" }),
+    ),
+  );
+
 export function shelf(view) {
   const gameTile = (game) => {
     const facts = [
@@ -38,6 +49,7 @@ export function shelf(view) {
   const playing = isShowable(view) && !view.game_over;
   return [
     h(".hero.greeting", referee("happy"), h("h2", "What shall we play?")),
+    view.you.owner && !view.demo && !view.settings.set_up && firstRun(),
     playing && linkButton("Back to the game", "#/", { kind: "primary big", icon: "play" }),
     h(
       ".tiles",

@@ -65,7 +65,8 @@ function draw({ settings }) {
     ),
     group(
       "Camera",
-      listItem("camera", "Aim the camera", "Live picture and advice", "#/aim"),
+      listItem("camera", "Choose the camera", "A webcam, a phone or none", "#/setup/camera"),
+      listItem("eye", "Aim the camera", "Live picture and advice", "#/setup/aim"),
       switchFor(
         "follow_turns",
         "Follow turns by camera",

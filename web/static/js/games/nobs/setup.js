@@ -1,5 +1,8 @@
+import { get } from "../../api.js";
 import { h } from "../../dom.js";
-import { button, choice, note, toggle } from "../../parts/controls.js";
+import { Loading } from "../../loading.js";
+import { button, choice, linkButton, note, toggle } from "../../parts/controls.js";
+import { route } from "../../router.js";
 import { openRules } from "./rules.js";
 
 const HOUSE_RULES = [
@@ -15,14 +18,21 @@ const TURN_LIMITS = [
   [60, "60 s"],
 ];
 
+const deck = new Loading(() => get("/api/deck"));
+
 export const defaults = ({ camera, demo }) => ({
   camera: !demo && ["ok", "starting"].includes(camera.state),
 });
 
-export function draw(options, set, { camera, demo }, startWithoutPlayers) {
+export function draw(options, set, { camera, demo, settings, you }, startWithoutPlayers) {
   const hasCamera = !demo && camera.state !== "none";
   return [
     h("h2", "How?"),
+    h(
+      ".row",
+      h("strong.grow", `Deck: ${deck.for(`${route.visit} ${settings.deck}`)?.name ?? "…"}`),
+      you.owner && !demo && linkButton("Change", "#/decks", { kind: "small" }),
+    ),
     hasCamera
       ? h(
           ".list",
