@@ -33,18 +33,18 @@ class Settings:
 
 
 _Rule = tuple[Callable[[Any], bool], str]
-_SWITCH: _Rule = (lambda value: isinstance(value, bool), "true or false")
+_SWITCH: _Rule = (lambda value: isinstance(value, bool), "true or false, with no quotes")
 _KEY: _Rule = (lambda value: isinstance(value, str) and 0 < len(value) <= 200, "a name in quotes")
 _ALLOWED: dict[str, _Rule] = {
     "sounds": (lambda value: value in ("all", "fouls", "off"), '"all", "fouls" or "off"'),
     "foul_delay": (
         lambda value: type(value) in (int, float) and 0 <= value <= LONGEST_FOUL_DELAY,
-        f"0 to {LONGEST_FOUL_DELAY} seconds",
+        f"0 to {LONGEST_FOUL_DELAY} seconds, with no quotes",
     ),
     "hide_adult_games": _SWITCH,
     "deck": _KEY,
     "word_pack": _KEY,
-    "mains_hz": (lambda value: value in (50, 60), "50 or 60"),
+    "mains_hz": (lambda value: value in (50, 60), "50 or 60, with no quotes"),
     "read_dice": _SWITCH,
     "follow_turns": _SWITCH,
     "replay_drawings": _SWITCH,

@@ -7,7 +7,6 @@ from contextlib import suppress
 import cv2
 
 from companion.decks.library import DeckSummary, Library
-from companion.errors import BadInputError
 from companion.table.commands import (
     Actor,
     Answer,
@@ -32,7 +31,7 @@ def find_deck(library: Library, view: View) -> DeckSummary | None:
     """The stored deck that is sure of most of the view's strange cards, and of more than any other."""
     best, most = None, len(view.strangers) // 2
     for deck in library.list():
-        with suppress(BadInputError, OSError):
+        with suppress(Exception):  # No damaged deck may hold the question back.
             if deck.key != view.deck and (count := _known(library, deck, view.strangers)) > most:
                 best, most = deck, count
         if most == len(view.strangers):

@@ -8,8 +8,8 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from ipaddress import ip_address
 from math import inf
 from urllib.parse import SplitResult, quote, urlsplit
@@ -103,7 +103,7 @@ def with_login(address: str, user: str, password: str) -> str:
     """The address, checked, with a name and password that may hold any character. Raises HardwareError."""
     parts = _split(address)
     if user or password:
-        login = f"{quote(user or parts.username or '', safe='')}:{quote(password, safe='')}"
+        login = f"{quote(user, safe='') or parts.username or ''}:{quote(password, safe='')}"
         parts = parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}")
     return _split(parts.geturl()).geturl()
 
@@ -128,15 +128,20 @@ def _is_at_home(host: str | None) -> bool:
     return False
 
 
-@contextmanager
-def _any_certificate() -> Iterator[None]:
+def _open(parts: SplitResult, any_certificate: bool) -> cv2.VideoCapture:
     """OpenCV takes FFmpeg's options from the environment, in place of its own preference for TCP."""
     before = os.environ.get(_FFMPEG_OPTIONS)
-    os.environ[_FFMPEG_OPTIONS] = f"{before or 'rtsp_flags;prefer_tcp'}|tls_verify;0"
+    if any_certificate:
+        os.environ[_FFMPEG_OPTIONS] = f"{before or 'rtsp_flags;prefer_tcp'}|tls_verify;0"
     try:
-        yield
+        return open_capture(
+            parts.geturl(),
+            cv2.CAP_FFMPEG,
+            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_SECONDS * 1000)),
+            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(SILENT_SECONDS * 1000)),
+        )
     finally:
-        del os.environ[_FFMPEG_OPTIONS]
+        os.environ.pop(_FFMPEG_OPTIONS, None)
         os.environ.update({_FFMPEG_OPTIONS: before} if before else {})
 
 
@@ -155,13 +160,7 @@ def _connect(address: str) -> cv2.VideoCapture:
     parts = _split(address)
     # Phone apps sign their own certificates. At home that is no worse than plain http, which is accepted.
     trusted = parts.scheme in _TLS_PORTS and _is_at_home(parts.hostname)
-    with _any_certificate() if trusted else nullcontext():
-        capture = open_capture(
-            parts.geturl(),
-            cv2.CAP_FFMPEG,
-            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_SECONDS * 1000)),
-            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(SILENT_SECONDS * 1000)),
-        )
+    capture = _open(parts, any_certificate=trusted)
     if not capture.isOpened():
         if parts.scheme in _TLS_PORTS and not trusted and _has_bad_certificate(parts):
             raise HardwareError(

@@ -37,7 +37,7 @@ def find_webcams() -> dict[str, int]:
         from cv2_enumerate_cameras import enumerate_cameras
     except ImportError:  # It has no build for Windows on Arm.
         return {"First webcam": 0, "Second webcam": 1}
-    found = enumerate_cameras(_BACKENDS[sys.platform])
+    found = enumerate_cameras(_BACKENDS.get(sys.platform, cv2.CAP_ANY))
     if service.is_raspberry_pi():  # Its own video devices are codecs and image processors.
         found = [each for each in found if each.vid is not None]
     if sys.platform == "linux":
@@ -56,7 +56,7 @@ class Webcam:
         index = {**{str(place): each for place, each in enumerate(webcams.values())}, **webcams}.get(which)
         if index is None:
             raise HardwareError("that webcam is not plugged in" if webcams else "no webcam is plugged in")
-        self._backend = _BACKENDS[sys.platform]
+        self._backend = _BACKENDS.get(sys.platform, cv2.CAP_ANY)
         if self._backend == cv2.CAP_V4L2:
             _prepare_device(DEVICES / f"video{index}", mains_hz)
         self._capture = open_capture(index, self._backend)

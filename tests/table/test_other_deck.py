@@ -63,6 +63,7 @@ def test_a_stored_deck_is_named_once_and_a_press_switches_to_it(table):
 
 def test_an_unknown_deck_is_offered_for_teaching_and_its_cards_are_not_asked_about(table):
     store_bought_deck(table.home, "neon")
+    (table.home / "decks" / store_bought_deck(table.home, name="Damaged") / "deck.toml").write_text("=")
     table.wait(5)
     for column in range(3):
         table.put("c01", column, sure=False, not_in_deck=True)
