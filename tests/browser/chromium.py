@@ -22,6 +22,8 @@ NO_TAP_GUARD = """() => {
     const root = document.documentElement;
     new MutationObserver(() => root.removeAttribute("class")).observe(root, { attributeFilter: ["class"] });
     root.removeAttribute("class");
+    let late = 1e9;
+    Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => (late += 1e4) });
 }"""
 
 # Gives each page a way to wait, a count of its unanswered requests, and a list of the toasts that it showed.

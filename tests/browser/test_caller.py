@@ -5,6 +5,7 @@ import re
 from PIL import Image
 
 from tests.browser.chromium import TELEVISION, catch_up, shows, tap, toasted, violations, visit
+from tests.waiting import wait_for
 from tests.web.party import NAMES, short_game
 
 # Each line lasts until the next turn of the event loop, or while `stalled`, until it is cancelled.
@@ -14,12 +15,19 @@ RECORDER = """
         speaking: false,
         speak(line) {
             if (this.speaking) throw new Error(`queued: ${line.text}`);
+            // An iPhone drops a line until it has had a tap, and Chromium one that follows cancel().
+            if (sessionStorage.getItem("untapped") || performance.now() - this.cancelled < 100) return;
             sessionStorage.setItem("said", JSON.stringify([...said(), line.text]));
             this.speaking = true;
+            line.onstart();
             if (!window.stalled) setTimeout(() => { this.speaking = false; line.onend(); });
         },
-        cancel() { this.speaking = false; },
+        cancel() {
+            if (this.speaking) this.cancelled = performance.now();
+            this.speaking = false;
+        },
     };
+    addEventListener("click", () => sessionStorage.removeItem("untapped"), true);
     Object.defineProperty(window, "speechSynthesis", { value: recorder });
 """
 UNTIL_SILENT = """async () => {
@@ -28,6 +36,7 @@ UNTIL_SILENT = """async () => {
     const hasVoice = () => link.view.voice?.page === JSON.parse(sessionStorage.getItem("voice")).page;
     await until(() => voiceLevel() === "off" || hasVoice());
     await until(() => !speechSynthesis.speaking || window.stalled);
+    if (performance.now() - speechSynthesis.cancelled < 600) await new Promise((go) => setTimeout(go, 600));
     return said();
 }"""
 
@@ -82,7 +91,7 @@ def test_nobs_by_ear_over_a_reload_and_its_ending(room, party, tmp_path):
             shows(screen.page, said[-1], ".captions")
             screen.page.locator(".latest-card img").wait_for()
             screen.reload()
-            assert screen.hear() == []
+            assert screen.hear() == ["Ready when you are."]
     end = turns[-1].after
     assert f"{end.winners[0]} wins!" in said
     assert f"Last card, {end.winners[0]}!" in " ".join(screen.all)
@@ -103,13 +112,11 @@ def test_nobjects_by_ear_with_no_secret_and_no_stale_line(room, party):
     party.start("nobjects", **{"shared-phone": True})
     tap(screen.page, "Call the game aloud")
     said, scores = " ".join(screen.hear()), dict.fromkeys(NAMES, 0)
-    for number, guesser in enumerate(["Bo", "Ann", "Ann"] * 2):
+    for guesser in ["Bo", "Ann", "Ann"] * 2:
         game = party.view["game"]
         assert f"{game['next']} draws, from the {game['level']} deck." in said
         party.send("roll")
         concept = party.send("reveal")["concept"]
-        if number == 2:
-            screen.reload()
         assert screen.hear() == [f"{game['next']} rolled {party.view['game']['face']}. Everyone else: guess!"]
         party.send("guessed", name=guesser)
         said = " ".join(screen.hear())
@@ -126,6 +133,20 @@ def test_nobjects_by_ear_with_no_secret_and_no_stale_line(room, party):
     for command in "roll", "give_up":
         party.send(command)
         catch_up(screen.page)
-    screen.page.evaluate("window.stalled = false; speechSynthesis.cancel()")
+    screen.page.evaluate("window.stalled = speechSynthesis.speaking = false")
     party.send("timer_start")
     assert screen.hear() == ["Nobody guessed Cy's drawing.", "Ann draws, from the easy deck."]
+
+
+def test_a_page_that_may_not_speak_after_a_reload_gives_up_the_voice_until_it_is_tapped(room, party):
+    phone = Ear(room)
+    phone.choose("Essentials")
+    assert phone.hear() == ["Ready when you are."]
+    phone.page.evaluate("sessionStorage.setItem('untapped', true)")
+    phone.reload()
+    toasted(phone.page, "Tap anywhere")
+    wait_for(lambda: party.view["voice"] is None)
+    party.start("nobjects")
+    catch_up(phone.page)
+    phone.page.get_by_role("heading", name="Nobjects").click()
+    assert (phone.hear(), party.view["voice"]["level"]) == (["Ann draws, from the easy deck."], "essentials")

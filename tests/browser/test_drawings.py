@@ -7,7 +7,7 @@ from PIL import Image
 from tests.browser.chromium import catch_up, tap, violations, visit
 from tests.drawing.fingers import drawing, sightings
 
-NAME = "<b>&Ann"
+NAME = "<b>&Ann\uffff"
 
 
 def test_a_drawing_is_replayed_after_its_round_and_saved_from_history(room, party):
@@ -38,7 +38,7 @@ def test_a_drawing_is_replayed_after_its_round_and_saved_from_history(room, part
             tap(page, f"Save as {form}")
         if form == "SVG":
             assert violations(page) == []
-            assert "".join(ElementTree.parse(download.value.path()).getroot().itertext()) == f"By {NAME}"
+            assert "".join(ElementTree.parse(download.value.path()).getroot().itertext()) == "By <b>&Ann"
         else:
             with Image.open(download.value.path()) as picture:
                 assert picture.convert("L").getextrema()[0] < 60

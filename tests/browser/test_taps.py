@@ -21,7 +21,12 @@ STOP_THE_GUARDS_CLOCK = """{
         return timer;
     };
     window.clearTimeout = (timer) => timers.delete(timer) || clear(timer);
+    const now = performance.now.bind(performance);
+    let passed = 0;
+    performance.now = () => (new Error().stack.includes("tap-guard.js") ? passed : now());
+    Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => passed });
     window.letPass = (ms) => {
+        passed += ms;
         for (const timer of timers) if ((timer.left -= ms) <= 0 && timers.delete(timer)) timer.work();
     };
 }"""
@@ -154,7 +159,7 @@ class Tapper:
     def reach(self, path, phones):
         for phone in phones:
             phone.evaluate("import('/static/js/router.js').then((router) => router.openRoute())")
-            self.wait(500, [phone])
+            self.wait(2000, [phone])
             for step in path:
                 self.tap(phone, step)
                 self.wait(500, [phone])
@@ -215,3 +220,57 @@ def test_a_second_tap_changes_nothing_unless_the_button_counts(room, activity, m
     tapper = Tapper(room, table_time)
     for scene, expected in SCENES[activity]:
         assert expected <= tapper.search(scene, expected)
+
+
+def middle(control):
+    box = control.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def test_a_second_tap_that_a_slow_page_hears_of_late_is_still_a_second_tap(room, party):
+    nobs(party, passes=1)
+    phone = room.device(adult=True, guarded=True)
+    devtools = phone.context.new_cdp_session(phone)
+    for label, after in (("Can't play", "Ann"), ("Undo", "Cy")):
+        (button := phone.get_by_role("button", name=label, exact=True)).hover()
+        phone.evaluate("until(() => !document.documentElement.className)")
+        made, spot = time.time(), middle(button)
+        for when in (made, made + 0.15):
+            for half in ("mousePressed", "mouseReleased"):
+                event = {"type": half, "button": "left", "clickCount": 1, "timestamp": when, **spot}
+                devtools.send("Input.dispatchMouseEvent", event)
+            phone.evaluate("until(() => !unanswered && !document.documentElement.className)")
+            assert party.view["game"]["next"] == after
+
+
+def test_several_cards_can_be_picked_quickly_but_none_twice(room, party):
+    nobs(party)
+    phones = Tapper(room, None)
+    phone = phones.phones[0]
+    phones.reach(["Hint"], [phone])
+    for card in (0, 1, 1, 2):
+        phone.mouse.click(**middle(phone.locator(".pick").nth(card)))
+        phones.wait(150, [phone])
+    assert phone.locator(".pick[aria-pressed=true]").count() == 3
+
+
+def test_a_late_finger_neither_scores_the_new_round_nor_pauses_the_timer(room, party):
+    after_the_buzzer(party)
+    phones = Tapper(room, None)
+    phone = phones.phones[0]
+    for label, command in (("Cy", "roll"), ("Start timer", "timer_start")):
+        phones.wait(2000, [phone])
+        spot = phones.aim(phone, label)
+        party.send(command)
+        phones.wait(600, [phone])
+        before = phones.table
+        phone.mouse.click(*spot)
+        phones.wait(0, [phone])
+        assert phones.table == before, label
+    party.send("give_up")
+    phones.wait(2000, [phone])
+    roll = phones.tap(phone, "Roll")
+    phones.wait(5000, [phone])
+    phone.mouse.click(*roll)
+    phones.wait(0, [phone])
+    assert (party.view["game"]["round"], bool(party.view["game"]["face"])) == (3, True)

@@ -1,4 +1,5 @@
-// The caller's voice, through the browser's own speech. The box lets one page have it at a time.
+// The caller's voice, through the browser's own speech. The box lets one page have it at a time,
+// and speaks itself while none does.
 import { serverNow } from "./clock.js";
 import { attempt, command, newId, sendAndForget } from "./commands.js";
 import { link, onView } from "./link.js";
@@ -10,10 +11,11 @@ import { redraw } from "./redraw.js";
 const PATIENCE_SECONDS = { essential: 15, other: 8 };
 // Browsers sometimes lose the end of a line.
 const LONGEST_LINE_MS = 15_000;
-const FAILURES = {
-  "not-allowed": "The browser wants a tap before it speaks. Make this the caller again.",
-  other: "This browser could not speak. Make another device the caller.",
-};
+// Until it has had a tap, an iPhone drops a line without a word. One that has not begun by now never will.
+const START_MS = 3000;
+// Chromium on Linux drops a line that comes straight after cancel().
+const AFTER_CANCEL_MS = 250;
+const GREETING = { text: "Ready when you are." };
 
 export const canSpeak = "speechSynthesis" in window;
 
@@ -26,6 +28,9 @@ const formerPage = kept.page;
 let claiming = false;
 let speaking = null;
 let nextLook = null;
+let quietUntil = 0;
+// After a reload, a greeting shows whether the browser lets this page speak.
+let untried = kept.level !== "off";
 
 export const voiceLevel = () => kept.level;
 const isVoice = () => kept.level !== "off" && link.view?.voice?.page === page;
@@ -36,11 +41,34 @@ function keep(changes) {
   withStorage(() => sessionStorage.setItem("voice", JSON.stringify(kept)));
 }
 
-function fallSilent() {
-  keep({ level: "off" });
+function cancel() {
+  if (speaking) quietUntil = performance.now() + AFTER_CANCEL_MS;
   speaking = null;
   speechSynthesis.cancel();
+}
+
+function fallSilent() {
+  keep({ level: "off" });
+  cancel();
   redraw();
+}
+
+/** Give the voice up, so that the box can have it, and take it back at the next tap if nobody else has. */
+function waitForTap() {
+  const { level } = kept;
+  setVoice("off");
+  toast("Tap anywhere to hear the caller on this device again.", "warn");
+  const again = () => kept.level === "off" && !link.view?.voice && setVoice(level);
+  window.addEventListener("click", again, { once: true });
+}
+
+/** For the drawer's ear alone. Call it from a tap, with a promise of the word. */
+export async function whisper(word) {
+  const say = (text) =>
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { volume: 0.25 }));
+  say("Your word is:"); // an iPhone allows the rest only if this came in the tap
+  const text = await word;
+  if (text) say(`${text}. ${text}.`);
 }
 
 async function claim(level) {
@@ -62,7 +90,7 @@ export function setVoice(level) {
   else keep({ level });
   if (starting) {
     const last = link.view.announcements.slice(-1)[0];
-    speak(last && !last.stale ? last : { text: "Ready when you are." });
+    speak(last && !last.stale ? last : GREETING);
   }
   return attempt(() => claim(level));
 }
@@ -71,14 +99,20 @@ function speak({ id, text }) {
   const utterance = Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" });
   // Holding on to the utterance keeps the browser from dropping it before its end.
   const line = (speaking = { id, utterance, since: performance.now() });
+  setTimeout(() => speaking === line && !line.begun && waitForTap(), START_MS);
+  untried = false;
+  utterance.onstart = () => (line.begun = true);
   utterance.onend = () => {
     if (speaking === line) speaking = null;
     sayNext();
   };
   utterance.onerror = ({ error }) => {
     if (speaking !== line || ["canceled", "interrupted"].includes(error)) return;
-    toast(FAILURES[error] ?? FAILURES.other, "warn");
-    setVoice("off");
+    if (error === "not-allowed") waitForTap();
+    else {
+      toast("This browser could not speak. Make another device the caller.", "warn");
+      setVoice("off");
+    }
   };
   speechSynthesis.speak(utterance);
 }
@@ -97,14 +131,14 @@ function sayNext() {
   clearTimeout(nextLook);
   if (!isVoice()) return;
   const lines = link.view.announcements;
-  if (speaking && (speechSynthesis.speaking || speechSynthesis.pending)) {
+  if (untried) speak(GREETING);
+  if (speaking && (speechSynthesis.speaking || speechSynthesis.pending || !speaking.begun)) {
     const holds = !speaking.id || lines.some(({ id, stale }) => id === speaking.id && !stale);
-    if (holds && performance.now() - speaking.since < LONGEST_LINE_MS) {
-      nextLook = setTimeout(sayNext, 500);
-      return;
-    }
-    speaking = null;
-    speechSynthesis.cancel();
+    if ((!holds && speaking.begun) || performance.now() - speaking.since > LONGEST_LINE_MS) cancel();
+  } else speaking = null;
+  if (speaking || performance.now() < quietUntil) {
+    nextLook = setTimeout(sayNext, AFTER_CANCEL_MS);
+    return;
   }
   const line = lines.find((each) => isAfter(each, kept.past) && isWorthSaying(each, lines.slice(-1)[0]));
   if (!line) return;

@@ -6,8 +6,12 @@ export function together(names) {
   return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} and ${names.slice(-1)[0]}`;
 }
 
-export const victory = (winners) =>
-  winners.length ? `${together(winners)} ${winners.length > 1 ? "share the win" : "wins"}!` : "Game over";
+export function victory(winners, options) {
+  if (options?.together) return "Played as a team";
+  return winners.length
+    ? `${together(winners)} ${winners.length > 1 ? "share the win" : "wins"}!`
+    : "Game over";
+}
 
 // How many letters of a name are sure to show where room is short.
 const SHOWN_LETTERS = 4;

@@ -5,8 +5,6 @@ import { go } from "../router.js";
 import { button, linkButton } from "./controls.js";
 import { liveCamera } from "./live-camera.js";
 
-const TWO_BUTTONS_PX = 600;
-
 let camera = null;
 const cameraFigure = (tag) =>
   h(tag, h("figcaption", "What the camera sees"), (camera ??= liveCamera()).element);
@@ -17,16 +15,14 @@ const isSimulated = (game) => game.camera || game.options?.simulated;
 export function demoBanner({ game }, showsTable) {
   const own = game && !game.locked && !isSimulated(game);
   const watch = async () => (await act("new_game", SIMULATED)) && !showsTable && go("#/table");
-  const roomy = !showsTable || innerWidth >= TWO_BUTTONS_PX;
   return h(
     ".demo",
     h(
       "p.grow",
       h("strong", "This is a demo. "),
-      own ? "" : "The players are simulated. ",
-      "Nothing is kept.",
+      h("span", own ? "" : "The players are simulated. ", "Nothing is kept."),
     ),
-    roomy && !own && game?.key !== "nobjects" && button("See Nobjects", watch, { kind: "small" }),
+    !own && game?.key !== "nobjects" && button("See Nobjects", watch, { kind: "small" }),
     showsTable && !own && linkButton("Play your own", "#/home", { kind: "small" }),
   );
 }

@@ -73,7 +73,7 @@ export async function actInTurn(name, args = {}) {
 /** What ending a game now makes of its result. */
 export function endsWith(game) {
   const winners = game.winners ?? game.finished?.slice(0, 1);
-  return winners?.length ? `and the win stays with ${together(winners)}` : "with no winner";
+  return winners?.length && !game.team ? `and the win stays with ${together(winners)}` : "with no winner";
 }
 
 export const undoItems = ({ undo, redo }) => [
@@ -88,12 +88,12 @@ function endGame() {
 
 export const endGameItem = () => listItem("flag", "End the game", null, endGame);
 
-export function result({ winners }, detail) {
+export function result({ winners, options }, detail) {
   return h(
     ".result",
     { role: "status" },
     icon("trophy"),
-    h(".grow", h("h2", victory(winners)), detail && h("p", detail)),
+    h(".grow", h("h2", victory(winners, options)), detail && h("p", detail)),
   );
 }
 

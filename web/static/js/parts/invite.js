@@ -5,7 +5,7 @@ import { link } from "../link.js";
 import { Loading } from "../loading.js";
 import { openSheet } from "./sheet.js";
 
-// A shared screen stays open for hours, in which the box's address or the code may change.
+// A shared screen stays open for hours, in which the box's address may change.
 const RECHECK_MS = 30_000;
 
 export const loadInvite = () => get("/api/invite");
@@ -17,7 +17,7 @@ export function inviteCard() {
     checked = performance.now();
     if (invite.value) invite.reload();
   }
-  return invite.draw(link.arrivals, ({ address, table, code }) =>
+  return invite.draw(`${link.arrivals} ${link.view.invitation}`, ({ address, table, code }) =>
     h(
       ".invite",
       h("img", {

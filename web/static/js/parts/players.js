@@ -1,6 +1,7 @@
 // Who is playing, whose turn it is, and which seat is this device's.
 import { act } from "../commands.js";
 import { h } from "../dom.js";
+import { redraw } from "../redraw.js";
 import { capital, toldApart } from "../words.js";
 import { button, described } from "./controls.js";
 import { closing, openSheet } from "./sheet.js";
@@ -17,6 +18,21 @@ export function avatar(name, place, letters = 1) {
 export function scoreLine({ name, score }, place, ending = h("b", score)) {
   return h("li.score-line", { key: name }, avatar(name, place), h("strong.grow.name", name), ending);
 }
+
+/** A name in full if it fits, and otherwise cut so that it can be told from the others'. */
+export function fittedName(tag, name, players) {
+  const short = toldApart(name, players);
+  if (short !== name) queueMicrotask(fitNames);
+  return h(tag, { title: name, "data-short": short !== name && short }, name);
+}
+
+function fitNames() {
+  for (const { dataset, firstChild } of document.querySelectorAll("[data-short]")) {
+    const room = firstChild.parentElement.closest("strong, .name");
+    if (room.scrollWidth > room.clientWidth) firstChild.data = dataset.short;
+  }
+}
+window.addEventListener("resize", redraw);
 
 export const takeSeat = (name) => act("take_seat", { name }, null);
 
@@ -46,7 +62,7 @@ function slideIntoView(marker) {
 
 /** `tally(player)` is what shows under a name. `extras(player, game)` adds to the sheet that a tap opens. */
 export function playerStrip({ game, you }, tally, extras) {
-  const chip = (player, place) => {
+  const chip = (player) => {
     const next = player.name === game.next;
     return h(
       "li",
@@ -54,12 +70,12 @@ export function playerStrip({ game, you }, tally, extras) {
       h(
         "button.player",
         { type: "button", "aria-current": next, onclick: () => openPlayer(player.name, extras) },
-        avatar(player.name, place),
+        avatar(player.name, player.colour),
         h(
           "span.player-words",
           h(
             "strong",
-            h("bdi", { title: player.name }, toldApart(player.name, game.players)),
+            fittedName("bdi", player.name, game.players),
             player.name === you.seat && h("em", " you"),
           ),
           tally(player),
@@ -77,11 +93,11 @@ export function playerStrip({ game, you }, tally, extras) {
 
 /** A button for each player, which closes the sheet and calls `pick(name)`. `hint(player)` goes under a name. */
 export function playerList({ players }, pick, hint) {
-  const item = (player, place) =>
+  const item = (player) =>
     h(
       "button.item",
       { type: "button", onclick: closing(() => pick(player.name)) },
-      avatar(player.name, place),
+      avatar(player.name, player.colour),
       described(h("bdi", player.name), hint?.(player)),
     );
   return h(".list", players.map(item));

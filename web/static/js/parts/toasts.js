@@ -1,9 +1,12 @@
 // Short messages that come and go, and are read out.
 import { h, render } from "../dom.js";
+import { onRedraw } from "../redraw.js";
 import { icon } from "./icons.js";
 
 const SHOWN_MS = 4500;
 const MOST_SHOWN = 2;
+// What people look at after a move: the counts, who draws, and their word.
+const KEPT_CLEAR = ".arena .players, .round-heading, .secret";
 const ICONS = { info: "info", good: "check", party: "star", foul: "cross", warn: "alert" };
 
 let toasts = [];
@@ -17,9 +20,9 @@ function draw() {
   const inDialog = document.querySelector("dialog[open] .toasts");
   for (const place of document.querySelectorAll(".toasts")) {
     const shown = inDialog && place !== inDialog ? [] : toasts;
-    // Below the players, whose counts are what people look at after a move.
-    const counts = !inDialog && document.querySelector(".arena .players")?.getBoundingClientRect();
-    place.style.marginTop = counts ? `${Math.min(counts.bottom, innerHeight / 2)}px` : "";
+    const clear = inDialog || !toasts.length ? [] : [...document.querySelectorAll(KEPT_CLEAR)];
+    const lowest = Math.max(0, ...clear.map((part) => part.getBoundingClientRect().bottom));
+    place.style.marginTop = `${Math.min(lowest, innerHeight * 0.6)}px`;
     render(place, shown.map(drawToast));
   }
 }
@@ -39,6 +42,9 @@ export function toast(text, tone = "info") {
     draw();
   }, SHOWN_MS);
 }
+
+// After every other painter, so that it measures the page as it now is.
+onRedraw(() => toasts.length > 0 && queueMicrotask(draw));
 
 // A toast that was shown in the dialog, such as why a tap there was refused, outlasts it.
 document.querySelector("dialog").addEventListener("close", draw);

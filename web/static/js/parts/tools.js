@@ -6,16 +6,19 @@ import { dieDoubt, thrownDice, typeDieButton } from "./die.js";
 import { actIfSure } from "./game-controls.js";
 import { inviteCard } from "./invite.js";
 import { scoreLine } from "./players.js";
-import { closeSheet, closing, openSheet } from "./sheet.js";
+import { closeSheet, confirm, openSheet } from "./sheet.js";
 import { timerButtons, timerDial } from "./timer.js";
 import { openTimerLength } from "./timer-length.js";
 
 const total = ({ faces }) =>
   faces.length > 1 && h("p.total", `Total ${faces.reduce((sum, face) => sum + face)}`);
 
-function editScore(name) {
+function editScore(name, score) {
   const add = async (text) => Boolean(await act("sheet_score", { name, by: Number(text) })) && closeSheet();
-  const remove = closing(() => act("sheet_remove", { name }));
+  async function remove() {
+    if (await confirm(`Remove ${name}?`, `Their score of ${score} goes too.`, "Remove", { danger: true }))
+      act("sheet_remove", { name });
+  }
   openSheet(name, () => [
     lineForm("Points to add (or, with a minus, to take away)", "Add", add, { type: "number", step: 1 }),
     button("Remove from the sheet", remove, { icon: "trash" }),
@@ -26,7 +29,7 @@ function scoreSheet({ sheet }) {
   const line = ({ name, score }, place) =>
     scoreLine({ name }, place, [
       stepper(`${name}'s score`, score, (by) => actEachTime("sheet_score", { name, by })),
-      iconButton("pencil", `More for ${name}`, () => editScore(name)),
+      iconButton("pencil", `More for ${name}`, () => editScore(name, score)),
     ]);
   const clear = () =>
     actIfSure("sheet_clear", "Clear the score sheet?", "This cannot be undone.", "Clear", { danger: true });
@@ -35,6 +38,23 @@ function scoreSheet({ sheet }) {
     lineForm("Add a name", "Add", async (name) => Boolean(await act("sheet_add", { name }, null))),
     sheet.length > 0 && button("Clear the sheet", clear, { kind: "quiet", icon: "trash" }),
   ];
+}
+
+/** A roll or a countdown that was made with no game to show it, as with the box's buttons. */
+export function dieOrTimerInUse({ mode, game_over: over, die_or_timer_in_use: used, die, timer }) {
+  const shown = [
+    die.faces.length > 0 && thrownDice(die.faces, die.roll),
+    timer.state !== "idle" && timerDial(timer),
+  ];
+  return (
+    over &&
+    used &&
+    mode !== "tools" &&
+    h(
+      ".pair.in-use",
+      shown.map((it) => it && h("div", it)),
+    )
+  );
 }
 
 export function toolsOnPhone(view) {

@@ -5,48 +5,21 @@ import { h } from "../dom.js";
 import { Loading } from "../loading.js";
 import { button, emptyState, linkButton, listItem } from "../parts/controls.js";
 import { confirm } from "../parts/sheet.js";
+import { standingsTable, tonight } from "../parts/standings.js";
 import { loadStyles } from "../styles.js";
 import { count, victory } from "../words.js";
 
 loadStyles("history");
 
-const COLUMNS = [
-  ["games", "Games"],
-  ["wins", "Wins"],
-  ["fouls", "Fouls"],
-  ["longest_nob", "Longest nob"],
-];
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-function gameItem({ id, title, started, players, winners, moves, finished }) {
-  const outcome = finished && winners ? victory(winners) : "Not finished";
+function gameItem({ id, title, started, players, options, winners, moves, finished }) {
+  const outcome = finished && winners ? victory(winners, options) : "Not finished";
   const when = WHEN.format(new Date(started));
   const facts = [h("span.names", players.join(", ") || "Cards only"), `${when} · ${count(moves, "move")}`];
   return listItem(finished ? "trophy" : "pause", `${title}: ${outcome}`, facts, `#/replay/${id}`, {
     key: id,
   });
-}
-
-function standingsTable({ players }) {
-  const columns = COLUMNS.filter(([key]) => players.some((player) => key in player));
-  const row = (player) =>
-    h(
-      "tr",
-      h("th.name", { scope: "row" }, player.name),
-      columns.map(([key]) => h("td", player[key] ?? "–")),
-    );
-  return h(
-    "table.standings",
-    h(
-      "thead",
-      h(
-        "tr",
-        h("th", { scope: "col" }, "Player"),
-        columns.map(([, label]) => h("th", { scope: "col" }, label)),
-      ),
-    ),
-    h("tbody", players.map(row)),
-  );
 }
 
 export default function open() {
@@ -66,22 +39,27 @@ export default function open() {
   async function deleteAll() {
     const sure = await confirm(
       "Delete all history?",
-      "Every past game goes, for good.",
+      "Every game in this list goes, for good.",
       "Delete everything",
       { danger: true },
     );
     if (sure && (await act("delete_history", { all: true }, null))) past.reload();
   }
 
-  function content(shown, { you }) {
+  function content(shown, view) {
     if (!shown.games.length) {
       const play = linkButton("Pick a game", "#/home", { kind: "primary" });
       return emptyState("trophy", "No games yet", "Results, standings and replays will gather here.", play);
     }
     return h(
       ".columns",
-      shown.standings.players.length > 0 &&
-        h("section.stack", h("h2", "Standings"), h(".card", standingsTable(shown.standings))),
+      shown.standings.games.length > 0 &&
+        h(
+          "section.stack",
+          h("h2", "Standings"),
+          tonight(view),
+          shown.standings.games.map(({ title, players }) => h(".card", standingsTable(players, title))),
+        ),
       h(
         "section.stack",
         h("h2", "Games"),
@@ -94,7 +72,7 @@ export default function open() {
             icon: "download",
             download: true,
           }),
-          you.owner && button("Delete all", deleteAll, { kind: "quiet", icon: "trash" }),
+          view.you.owner && button("Delete all", deleteAll, { kind: "quiet", icon: "trash" }),
         ),
       ),
     );

@@ -116,7 +116,7 @@ class Setup {
     const set = (name) => (value) => this.change({ options: { ...this.options, [name]: value } });
     // A name that is typed but not yet added counts, which saves a tap.
     const players = this.withTyped(this.typed);
-    const missing = this.game.min_players - players.length;
+    const missing = (rules.fewestPlayers?.(options) || this.game.min_players) - players.length;
     const { colour, art, blurb } = cover(this.game);
     return [
       h(".banner", { style: { "--tile": `var(--${colour})` } }, art, h("p", blurb)),

@@ -59,7 +59,10 @@ function playersAt(record, step, tally) {
   );
 }
 
-function scrubber(shown, total, goTo) {
+function scrubber(shown, steps, goTo) {
+  const total = steps.length;
+  // A roll or a foul is a step, but no move.
+  const movesAt = (count) => steps[count - 1]?.move ?? 0;
   const step = (name, label, to) =>
     iconButton(name, label, () => goTo(to), { class: "repeats", "aria-disabled": to === shown });
   const slider = {
@@ -76,7 +79,7 @@ function scrubber(shown, total, goTo) {
       ".scrubber",
       step("first", "First move", Math.min(1, total)),
       step("back", "Previous move", Math.max(0, shown - 1)),
-      h("span", `${shown} of ${total}`),
+      h("span", `${movesAt(shown)} of ${movesAt(total)}`),
       step("next", "Next move", Math.min(total, shown + 1)),
       step("last", "Last move", total),
     ),
@@ -104,7 +107,6 @@ export default function open(number) {
         ".spotlight",
         h(
           "ol.story",
-          { start: Math.max(1, shown - LISTED + 1) },
           steps.slice(-LISTED).map(({ text }) => h("li", text)),
         ),
       );
@@ -125,7 +127,7 @@ export default function open(number) {
           step && !step.legal && h("span.badge.foul", "Foul"),
           step?.text ?? "Before the first move",
         ),
-        scrubber(shown, record.steps.length, goTo),
+        scrubber(shown, record.steps, goTo),
       ),
     );
   }

@@ -1,7 +1,7 @@
 // Nobjects on a phone: roll, peek, draw, and one tap for whoever guessed.
 import { act } from "../../commands.js";
 import { h } from "../../dom.js";
-import { button, listItem } from "../../parts/controls.js";
+import { button, described, iconButton, listItem, toggle } from "../../parts/controls.js";
 import { fingerCamera } from "../../parts/demo.js";
 import { dieDoubt, typeDieButton } from "../../parts/die.js";
 import {
@@ -13,11 +13,11 @@ import {
   undoItems,
   undoTools,
 } from "../../parts/game-controls.js";
-import { takeSeat } from "../../parts/players.js";
+import { fittedName, takeSeat } from "../../parts/players.js";
 import { closing, openSheet } from "../../parts/sheet.js";
+import { tonight } from "../../parts/standings.js";
 import { timerButtons } from "../../parts/timer.js";
 import { openTimerLength } from "../../parts/timer-length.js";
-import { toldApart } from "../../words.js";
 import { openGallery } from "./drawings.js";
 import { openRules } from "./rules.js";
 import { secretCard } from "./secret.js";
@@ -42,7 +42,7 @@ function guessers(game, drawer, pick, kind = "primary") {
     ".guessers",
     { class: others.length > 3 && "many", role: "group", "aria-label": "Who guessed it?" },
     others.map(({ name }) =>
-      button(h("span.name", toldApart(name, game.players)), pick(name), {
+      button(fittedName("span.name", name, game.players), pick(name), {
         key: name,
         kind,
         "aria-label": name,
@@ -80,19 +80,36 @@ function openMore() {
 
 function roundButtons(game) {
   if (game.winners) return afterGame();
+  const pick = (command) => (name) => () => act(command, { name });
   if (game.face)
     return [
-      prompt(game.boxed && `${game.prompt} `, "Who guessed it?"),
-      guessers(game, game.next, (name) => () => act("guessed", { name })),
+      guessers(game, game.next, pick("guessed")),
+      h(".roll-place", prompt(game.boxed && `${game.prompt} `, "Who guessed it?")),
     ];
-  const roll = (label, kind) => button(label, () => act("roll"), { key: "roll", kind, icon: "die" });
-  if (!game.may_guess_late) return [prompt(game.prompt), roll("Roll", "primary big")];
-  // The names stay where they were before the buzzer, under a finger that was too late.
-  const late = (name) => () => act("guessed_late", { name });
+  const late = game.may_guess_late;
+  const roll = button(late ? `Roll for ${game.next}` : "Roll", () => act("roll"), {
+    kind: "primary",
+    icon: "die",
+  });
   return [
-    roll(`Roll for ${game.next}`, "primary"),
-    prompt(lateQuestion(game)),
-    guessers(game, game.last_round.drawer, late, null),
+    prompt(late ? lateQuestion(game) : game.prompt),
+    // The names stay where they were before the buzzer, under a finger that was too late.
+    late && guessers(game, game.last_round.drawer, pick("guessed_late"), null),
+    h(".roll-place", roll),
+  ];
+}
+
+function playerCorrections({ name, score, easy }, game) {
+  const step = (icon, label, to) =>
+    iconButton(icon, label, () => act("set_score", { name, score: to }), { disabled: to < 0 });
+  return [
+    h(
+      ".item",
+      described(`${game.team ? "The team's score" : "Score"}: ${score}`),
+      step("minus", "Take a point away", score - 1),
+      step("plus", "Add a point", score + 1),
+    ),
+    toggle("Keep to the easy deck", "For a child", easy, (on) => act("keep_easy", { name, easy: on })),
   ];
 }
 
@@ -115,11 +132,11 @@ export const phone = () => (view) => {
   const { game } = view;
   return h(
     ".arena",
-    players(view),
+    players(view, playerCorrections),
     h(
       "section.spotlight",
       { class: game.level, "aria-label": "This round" },
-      game.winners ? [podium(game), lastRound(game), allDrawings(game)] : round(view),
+      game.winners ? [podium(game), allDrawings(game), lastRound(game), tonight(view)] : round(view),
     ),
     h(".calls", questions(game.questions)),
     h(

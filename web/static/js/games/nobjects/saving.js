@@ -9,10 +9,12 @@ const CAPTION = 160;
 const LETTERS = 22; // a longer caption is set smaller
 const PIXELS = 480; // for each drawing
 const MOST_PIXELS = 3000; // across: phones refuse a much larger canvas
+// One such character would make the whole file unreadable.
+const NOT_XML = /[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 
 function frame(drawing, x, y) {
   const { columns, rows, content } = laidOut(drawing);
-  const words = caption(drawing);
+  const words = caption(drawing).replace(NOT_XML, "");
   const size = 80 * Math.min(1, LETTERS / [...words].length);
   return [
     h(

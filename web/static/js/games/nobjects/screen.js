@@ -4,6 +4,7 @@ import { SCROLLING } from "../../parts/controls.js";
 import { fingerCamera } from "../../parts/demo.js";
 import { prompt } from "../../parts/game-controls.js";
 import { inviteCard } from "../../parts/invite.js";
+import { tonight } from "../../parts/standings.js";
 import { allDrawings, dieAndTimer, heading, lastRound, players, podium, trail } from "./status.js";
 
 export const screen = () => (view) => {
@@ -20,6 +21,12 @@ export const screen = () => (view) => {
       live || lastRound(game),
       game.winners && allDrawings(game),
     ),
-    h(".side", SCROLLING, players(view), fingerCamera(view), h(".card.join", inviteCard())),
+    h(
+      ".side",
+      SCROLLING,
+      players(view),
+      game.winners ? tonight(view) : fingerCamera(view),
+      h(".card.join", inviteCard()),
+    ),
   );
 };

@@ -1,8 +1,10 @@
 // The drawer's word. It is fetched on each press, and is on the page only while the press lasts.
 import { act } from "../../commands.js";
 import { h } from "../../dom.js";
+import { button } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { redraw } from "../../redraw.js";
+import { canSpeak, whisper } from "../../voice.js";
 
 // Screen readers and switches click without holding, so a bare click shows the word for this long.
 const GLIMPSE_MS = 4000;
@@ -34,6 +36,8 @@ const onHoldKey = (react) => (event) => {
   react();
 };
 
+const listen = () => whisper(act("reveal").then((answer) => answer?.concept));
+
 export function secretCard(game, passed) {
   const round = `${game.id} ${game.round} ${game.next} ${game.face}`;
   if (press && press.round !== round) press = null;
@@ -60,6 +64,8 @@ export function secretCard(game, passed) {
       icon("eye"),
       "Hold to peek",
     ),
+    canSpeak && button("Whisper it", listen, { kind: "small", icon: "sound" }),
+    button("Another word", () => act("another_word"), { kind: "small", disabled: !game.may_swap }),
   );
 }
 

@@ -13,6 +13,8 @@ const LENGTHS = [
 
 export const defaults = () => ({ boxed: false, seconds: 60, "shared-phone": false });
 
+export const fewestPlayers = ({ together }) => together && 2;
+
 export function draw(options, set, { camera, settings }) {
   return [
     h("h2", "How?"),
@@ -37,6 +39,12 @@ export function draw(options, set, { camera, settings }) {
           options["shared-phone"],
           set("shared-phone"),
         ),
+      toggle(
+        "Play as one team",
+        "Two or more: twelve rounds, to beat your best.",
+        options.together,
+        set("together"),
+      ),
       choice("Timer", LENGTHS, options.seconds, set("seconds")),
       camera.state !== "none" &&
         settings.replay_drawings &&
@@ -47,6 +55,7 @@ export function draw(options, set, { camera, settings }) {
           set("live-trail"),
         ),
     ),
+    h("p.muted", "In the game, tap a name to correct a score, or to keep a child on the easy deck."),
     h(".row", button("Drawing rules", openRules, { kind: "quiet", icon: "book" })),
   ];
 }

@@ -16,17 +16,17 @@ const DOTS = { easy: 1, hard: 2, challenging: 3 };
 const dots = (total, filled) =>
   Array.from({ length: total }, (_, index) => h("i", { class: index < filled && "filled" }));
 
-function tally({ score }) {
+function tally({ score }, { team }) {
   return h(
     "span.tally",
     icon("star"),
     h("b", score),
     h("span.unseen", score === 1 ? " point" : " points"),
-    h("span.dots", dots(WINNING_SCORE, score)),
+    !team && h("span.dots", dots(WINNING_SCORE, score)),
   );
 }
 
-export const players = (view) => playerStrip(view, tally);
+export const players = (view, extras) => playerStrip(view, (player) => tally(player, view.game), extras);
 
 export function heading({ game, you }) {
   return h(
@@ -38,6 +38,7 @@ export function heading({ game, you }) {
       h("span.dots", dots(DOTS[game.level], 3)),
       `${capital(game.level)} deck`,
     ),
+    game.team && h("small", `Round ${game.round} of ${game.team.rounds}. Best: ${game.team.best}`),
   );
 }
 
@@ -84,9 +85,11 @@ export function allDrawings(game) {
 }
 
 export function podium(game) {
-  const places = [...game.players.keys()].sort(
-    (one, other) => game.players[other].score - game.players[one].score,
-  );
-  const lines = places.map((place) => scoreLine(game.players[place], place));
-  return [result(game), h("ol.podium", { "aria-label": "Final scores" }, lines)];
+  if (game.team) return result(game, game.prompt);
+  const ranked = [...game.players].sort((one, other) => other.score - one.score);
+  const lines = ranked.map((player) => scoreLine(player, player.colour));
+  return [
+    result(game),
+    h("ol.podium", { "aria-label": "Final scores", class: lines.length > 4 && "many" }, lines),
+  ];
 }
