@@ -33,9 +33,12 @@ OTHER_LIGHTS = {
     Light.SHUTTING_DOWN: "<b>All three:</b> shutting down. Wait 20 s before unplugging.",
 }
 _BUTTONS = (
-    ("<b>Roll</b>", "<b>Yes</b>, to a question. Otherwise the die, or a rematch after a game."),
+    ("<b>Roll</b>", "<b>Yes</b>, to a question. Otherwise the die."),
     ("<b>Timer</b>", "<b>No</b>, to a question. Otherwise starts or pauses the timer."),
-    ("<b>Cannot play</b>", f"You pick up, or pass. Hold it for {_HELD[Press.UNDO]} to <b>undo</b>."),
+    (
+        "<b>Cannot play</b>",
+        f"You pick up, or pass. Between games, a menu. Hold it for {_HELD[Press.UNDO]} to <b>undo</b>.",
+    ),
 )
 _OWNERS_HOLDS = (
     f"Hold <b>timer</b> for {_HELD[Press.SHUT_DOWN]} to shut down.",
@@ -65,9 +68,9 @@ _SOUNDS = (
     ("A siren", "Near the picture's edge: slide the cards along"),
 )
 LABELS = (
-    ("ROLL", "YES", "after a game: rematch"),
+    ("ROLL", "YES", "rolls the die"),
     ("TIMER", "NO", f"hold {_HELD[Press.SHUT_DOWN]}: shut down"),
-    ("CANNOT PLAY", "PICK UP", f"hold {_HELD[Press.UNDO]}: undo"),
+    ("CANNOT PLAY", "PICK UP, MENU", f"hold {_HELD[Press.UNDO]}: undo"),
 )
 LABEL_WIDTH, LABEL_HEIGHT = 36 * mm, 18 * mm
 

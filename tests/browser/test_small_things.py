@@ -1,6 +1,6 @@
 """What the page shows when something around it changes, on a small phone."""
 
-from tests.browser.chromium import SMALL, catch_up, press, shows, tap, toasted, visit
+from tests.browser.chromium import SMALL, SMALLEST, catch_up, press, shows, tap, toasted, visit
 from tests.rules.cards import BALLS, GREEN, card
 from tests.table.rig import choose_deck
 from tests.waiting import wait_for
@@ -47,6 +47,8 @@ def test_nobs_on_a_small_phone(room, party):
     tap(phone, "Call a stalemate")
     for label in ("Rematch", "Games"):
         assert within_the_screen(phone.get_by_text(label))
+    phone.set_viewport_size(SMALLEST)
+    assert within_the_screen(phone.get_by_text("Save the picture"))
 
 
 def test_a_stalemate_that_a_card_brings_about_leaves_room_to_answer(room, party, home):
@@ -75,7 +77,7 @@ def test_hiding_the_adult_game_clears_the_screens_that_are_open(room, party):
     shows(owner, "New games use")
     party.send("change_settings", hide_adult_games=True)
     player.get_by_role("dialog").wait_for(state="hidden")
-    shows(owner, "which is hidden")
+    shows(owner, "The adult game is hidden")
 
 
 def test_the_owners_screens(room, party):

@@ -24,6 +24,7 @@ from hardware.patterns import CUES, FACES
 from hardware.signals import Cue
 from tests.field.tables import BLANK, GREEN, ORANGE, PINK, across, conditions
 from tests.table.rig import OWNER
+from tests.table.test_speaker import Ear
 from tests.table.test_table import Pins
 from tests.waiting import wait_for
 
@@ -65,7 +66,7 @@ def filmed_deck(home):
 
 
 def test_from_power_on_to_a_confirmed_win_and_a_rematch(home, monkeypatch):
-    scene, pins, notes = filmed_deck(home), Pins(), []
+    scene, pins, notes, ear = filmed_deck(home), Pins(), [], Ear()
     ann, bo = seat_people(2, scene.optics, random.Random(1))
     set_state = MockPWMPin._set_state
 
@@ -82,36 +83,47 @@ def test_from_power_on_to_a_confirmed_win_and_a_rematch(home, monkeypatch):
 
     monkeypatch.setattr(MockPWMPin, "_set_state", listen)
     camera = PatientCamera(scene, lambda: table.camera_image())
-    with closing(Table(home, GAMES, lambda: camera, pins.factory)) as table:
+    with closing(Table(home, GAMES, lambda: camera, pins.factory, say=ear)) as table:
         wait_for(lambda: pins.has_been_on("amber"))
         table.start()
         wait_for(lambda: pins.has_been_on("green") and table.camera_image() is not None)
         table.send(OWNER, "new_game", {"game": "nobs", "players": ["Ann", "Bo"]})
         expect(seat=1)
+        assert ear.until("go") == ["On the box, Ann is 1 and Bo is 2.", "Ann's go: balls to start."]
         scene.lay("balls", (0, 0), 0, by=ann)
         expect(Cue.LEGAL, seat=2)
         assert not pins.has_been_on("red")
         scene.lay("wrong", (1, 0), 0, by=bo)
         expect(Cue.FOUL, seat=2)
         assert pins["red"].state
+        assert ear.until("Foul")[-2:] == [
+            "Bo's go.",
+            "Foul, Bo! Its green left edge touches pink. Take it back.",
+        ]
+        assert table.view(OWNER)["game"]["foul_replay"]
         scene.lift((1, 0), bo)
         wait_for(lambda: not pins["red"].state)
         pins.press("cannot_play")
         expect(Cue.PRESS, seat=1)
+        assert ear.until("Ann's go")[-2:] == ["Bo picks up one.", "Ann's go."]
         for column in range(1, 5):
             scene.lay("skip", (column, 0), 0, by=ann)
             expect(Cue.SKIP, *[Cue.WARNING] * (column == 4), seat=1)
         scene.lay("head", (5, 0), 0, by=ann)
         expect(Cue.FANFARE, Cue.ASK, seat=None)
         wait_for(lambda: pins["amber"].state and pins["green"].state)
+        said = ear.until("Was that Ann's last card? Press roll for yes, or timer for no.")
+        assert (said.count("Bo: miss a go."), "Last card, Ann!" in said) == (4, True)
         time.sleep(HEARING_SECONDS)
         pins.press("roll")
+        assert "Ann wins!" in ear.until("For a rematch")
         wait_for(lambda: notes[-6:] == [step.hertz for step in CUES[Cue.WIN] if step.hertz])
         assert [game["winners"] for game in table.history.page(OWNER)["games"]] == [["Ann"]]
 
         scene.sweep()
         wait_for(lambda: not scene.busy)
-        time.sleep(HEARING_SECONDS)
+        pins.press("cannot_play")
+        ear.until("A rematch?")
         pins.press("roll")
         wait_for(lambda: pins.pips == set(FACES[2]))
         scene.lay("balls", (2, 1), 0, by=bo)

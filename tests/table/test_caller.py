@@ -1,5 +1,9 @@
 """What the caller says, and what the box's buttons answer."""
 
+from base64 import b64decode
+
+import cv2
+import numpy as np
 import pytest
 
 from companion.table.commands import RefusedError
@@ -11,10 +15,13 @@ from vision.sightings import View, Visibility
 
 
 def heard(rig, actor=OWNER):
-    """The lines that still hold, of those said since this was last asked."""
+    """The lines that still hold, of those said since this was last asked, without the jokes."""
     last, lines = getattr(rig, "last_heard", 0), rig.view_of(actor)["announcements"]
     rig.last_heard = rig.room.announcements.last_id
-    return [line["text"] for line in lines if line["id"] > last and not line["stale"]]
+    jokes = {line.id for line in rig.room.announcements.lines if line.topic == "banter"}
+    return [
+        line["text"] for line in lines if line["id"] > last and not (line["stale"] or line["id"] in jokes)
+    ]
 
 
 def answer(rig, button):
@@ -49,12 +56,47 @@ def test_a_foul_is_said_with_the_buzzer_and_goes_stale_when_it_is_lifted(nobs):
     assert (heard(nobs) == []) == (Cue.FOUL not in nobs.cues)
     nobs.wait(3)
     nobs.lift((1, 0))
-    foul, turn = nobs.view["announcements"][-2:]
+    foul, _joke, turn = nobs.view["announcements"][-3:]
     assert (foul["text"], foul["stale"]) == (
         "Foul, Bo! Its green left edge touches pink. Take it back.",
         True,
     )
     assert (turn["text"], turn["stale"], nobs.game["tried"]) == ("Bo's go.", False, None)
+
+
+def plain(*colour):
+    return np.full((48, 48, 3), colour, np.uint8)
+
+
+@pytest.mark.parametrize("camera_turned", [False, True])
+def test_a_foul_is_replayed_to_adults_with_only_the_cards_in_question_until_the_next_move(
+    nobs, camera_turned
+):
+    blue, green, grey = (255, 0, 0), (0, 255, 0), (128, 128, 128)
+    foul = plain(*green)
+    foul[:, :8] = 0  # the edge that touches the shaft
+    cards = [(BALLS, plain(*grey)), (SHAFT, plain(*blue)), (GREEN, foul)]
+    for column, (card, picture) in enumerate(cards[:2]):
+        nobs.lay(card, column, picture=picture)
+    if camera_turned:
+        nobs.cards, nobs.grid = {}, nobs.grid + 1
+        for row, (card, picture) in enumerate(cards):
+            nobs.put(card, 0, row, 90, picture=np.rot90(picture, -1))
+            if row:
+                nobs.look()
+    else:
+        nobs.lay(GREEN, 2, picture=foul)
+    nobs.wait(4)
+    nobs.lift(list(nobs.cards)[-1])
+    replay = nobs.game["foul_replay"]
+    picture = cv2.imdecode(np.frombuffer(b64decode(replay["jpeg"]), np.uint8), cv2.IMREAD_COLOR)
+    assert (picture.shape[:2], replay["text"]) == ((184, 344), "Its green left edge touches pink.")
+    across = picture[92, [60, 132, 160, 184, 212, 280]]
+    assert np.abs(across - np.array([blue, (40, 30, 230), blue, (0, 0, 0), (40, 30, 230), green])).max() < 70
+    assert replay["jpeg"][-60:] not in str(nobs.view_of(CHILD))
+    assert not any(replay["jpeg"][-60:].encode() in path.read_bytes() for path in nobs.home.glob("games.*"))
+    nobs.step(Press.PASS)
+    assert nobs.game["foul_replay"] is None
 
 
 def test_a_tapped_foul_is_shown_to_all_until_the_next_move(nobs):
@@ -105,14 +147,17 @@ def test_the_buttons_deny_a_win_confirm_one_and_start_a_rematch(nobs):
     assert (nobs.hands[1], nobs.session.activity.seat) == (1, 3)
     nobs.send("undo")
     answer(nobs, Press.ROLL)
-    nobs.step(Press.ROLL)  # a second person, a moment later
-    assert (nobs.game["winners"], nobs.cues[-1]) == (["Bo"], Cue.REFUSED)
+    nobs.step(Press.ROLL)
+    nobs.step(Press.TIMER)
+    assert (nobs.game["winners"], len(nobs.view["die"]["faces"])) == (["Bo"], 1)
+    assert nobs.view["timer"]["state"] == "running"
     summary = nobs.history.replay(OWNER, 1)["summary"]
     assert summary == nobs.game["summary"]
     assert (summary["longest_nob"], summary["chodes"]) == ({"cards": 2, "by": "Bo"}, ["Bo"])
     assert [(row["name"], row["place"]) for row in summary["order"]] == [("Bo", 1), ("Ann", 2), ("Cy", 3)]
     nobs.lift(*nobs.cards)
-    answer(nobs, Press.ROLL)
+    nobs.step(Press.PASS)
+    nobs.step(Press.ROLL)
     nobs.restart()
     assert (nobs.game["next"], nobs.game["seat_in_turn"]) == ("Bo", 2)
 
@@ -136,7 +181,7 @@ def test_a_round_of_nobjects_and_its_secret(rig):
     rig.wait(55)
     assert heard(rig) == ["Ann rolled 2. Everyone else: guess!", "Ten seconds."]
     rig.wait(5)
-    ended, word, _joke, turn = heard(rig)
+    ended, word, turn = heard(rig)
     assert (ended, word) == ("Time ran out on Ann's drawing.", f"It was: {concept}.")
     assert turn == "Bo draws, from the easy deck."
     rig.send("undo")

@@ -5,7 +5,11 @@ import time
 
 import pytest
 
+from companion.decks.deck import load_deck
 from companion.games.nobjects.host import BANTER
+from companion.games.nobs import caller
+from companion.rules.nobs.moves import CannotPlay, Place
+from companion.simulator.players import NAMES, play_game
 from companion.table.evening import LONGEST_BREAK_SECONDS
 from tests.rules.cards import BALLS, HEAD
 from tests.table.rig import CHILD, OWNER
@@ -49,6 +53,7 @@ def test_finished_games_count_once_and_a_child_is_told_only_of_family_games(idle
     assert tonight(idle) == [("Kid", 1, 1), ("Uncle", 1, 1), ("Bo", 1, 0), ("Ann", 2, 0)]
     assert tonight(idle, CHILD) == [("Kid", 1, 1), ("Ann", 1, 0), ("Bo", 1, 0)]
     assert [row.get("longest_nob") for row in idle.view["tonight"]] == [None, 2, None, 0]
+    assert idle.view["tonight"][1]["chodes"] == 1
     idle.send("delete_history", id=1)
     assert tonight(idle) == [("Uncle", 1, 1), ("ann", 1, 0)]
 
@@ -115,5 +120,25 @@ def test_no_joke_comes_twice_in_five_games_of_nobjects_and_they_last_to_the_end(
             lines |= {line["id"]: line["text"] for line in rig.view_of(CHILD)["announcements"]}
         jokes = jokes_in(lines.values(), BANTER, FAMILY)
         assert len(jokes) >= 3, game
+        heard += jokes
+    assert len(set(heard)) == len(heard)
+
+
+def test_no_joke_comes_twice_in_five_simulated_games_of_nobs_and_they_last_to_the_end(rig):
+    names, heard = list(NAMES[:4]), []
+    for seed in range(5):
+        rig.send("new_game", game="nobs", players=names, options={"camera": False, "play-out-the-pile": True})
+        first, lines = rig.room.announcements.last_id, {}
+        for turn in play_game(load_deck(None).cards, len(names), seed=seed):
+            if isinstance(move := turn.move, Place):
+                card = move.placement
+                rig.send("place", id=card.card.id, cell=list(card.cell), rotation=card.rotation)
+                if move.target is not None:
+                    rig.send("name_victim", name=names[move.target])
+            else:
+                rig.send("cannot_play" if isinstance(move, CannotPlay) else "call_stalemate")
+            lines |= {line.id: line.text for line in rig.room.announcements.lines if line.id > first}
+        jokes = jokes_in(lines.values(), caller.BANTER, names)
+        assert len(jokes) >= 2, seed
         heard += jokes
     assert len(set(heard)) == len(heard)

@@ -11,7 +11,7 @@ from companion.simulator.players import NAMES, play_game
 from hardware.signals import Cue, Light
 from tests.rules.cards import ASSHOLE, BALLS, EIGHT_BALL, FORK, GREEN, HEAD, SHAFT, SKIP
 from tests.rules.cards import card as design
-from tests.table.rig import choose_deck
+from tests.table.rig import OWNER, choose_deck
 from vision.sightings import Reading
 
 

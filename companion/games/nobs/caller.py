@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from companion.games.nobs import describing, wording
 from companion.games.nobs.cell_states import Pending, Status
+from companion.games.nobs.foul_replay import foul_picture
 from companion.games.nobs.ledger import Ledger
 from companion.games.nobs.results import summarise
 from companion.games.nobs.turns import TurnFollower
@@ -15,6 +17,7 @@ from companion.rules.nobs.cards import Kind
 from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.placing import Verdict
 from companion.table.commands import Answer
+from companion.table.evening import Banter
 from companion.table.host import Host
 from companion.table.wording import listed, victory
 from hardware.signals import Press
@@ -22,6 +25,7 @@ from hardware.signals import Press
 _MOST_MOVES_TOLD = 4  # of a whole board taken at once, most is old news
 _IMPRESSIVE_CARDS = 10
 _BUTTONS = {Press.ROLL: "roll for yes", Press.TIMER: "timer for no"}
+BANTER = Banter(Path(__file__).with_name("banter.toml"))
 
 
 @dataclass(frozen=True)
@@ -68,17 +72,19 @@ class NobsCaller:
         self._questions: dict[str, str] = {}
         self._foul: Pending | None = None
         self.tried: Answer | None = None  # a foul that somebody tapped in, until the next move
+        self.replay: Answer | None = None  # the last foul that was called, likewise
 
     def forget_news(self) -> None:
         """An undo or a redo speaks for itself."""
         self._deeds, self._turn, self.tried = _deeds_of(self._host.match), None, None
-        for topic in ("move", "last card", "win", "rematch"):
+        self.replay = None
+        for topic in ("move", "last card", "win", "rematch", "banter"):
             self._said.outdate(topic)
 
     def tell_moves(self, before: Nobs) -> None:
         host, game = self._host, self._host.game
         told, deeds = self._deeds, _deeds_of(host.match)
-        self._deeds, self.tried = deeds, None
+        self._deeds, self.tried, self.replay = deeds, None, None
         self._said.outdate("tapped foul")
         if len(game.board.cards) < len(before.board.cards):
             self._said.outdate("move")
@@ -105,6 +111,7 @@ class NobsCaller:
         hands = zip(game.players, before.hands, game.hands, strict=True)
         if (last := [name for name, was, now in hands if now == 1 != was]) and not game.ending:
             host.say(f"Last card, {listed(last)}!", topic="last card")
+            BANTER.tell(host, "last_card", last[0])
 
     def _tell_deed(self, deed: _Deed) -> list[str]:
         """Celebrates a deed, and returns what people must know of it."""
@@ -116,16 +123,18 @@ class NobsCaller:
             took = "must have picked up" if deed.unseen else f"picks up {'one' if drew == 1 else drew}"
             return [f"{deed.player} {took if drew else 'passes'}."]
         if effects.chode:
-            host.announce("A chode! Small, and perfectly formed.", "party", essential=False)
+            host.announce("A chode!", "party", essential=False)
         elif effects.finished_nob:
             host.announce(f"Nob finished: {effects.finished_nob} cards long!", "party", essential=False)
-            if effects.finished_nob >= _IMPRESSIVE_CARDS:
-                host.say("Somebody is compensating.", essential=False)
+        if effects.finished_nob and not after.ending:
+            size = "long" if effects.finished_nob >= _IMPRESSIVE_CARDS else "finished"
+            BANTER.tell(host, "chode" if effects.chode else size, deed.player)
         tasks = []
         if len(after.board.cards) == 1 and self._turns.active:
             tasks.append(f"I think {deed.player} laid the first card")
         if after.board.cards[deed.cell].card.kind is Kind.ASSHOLE:
-            host.say("The Asshole! There is one at every table.", essential=False)
+            host.say("The Asshole!", essential=False)
+            BANTER.tell(host, "asshole", deed.player)
             if host.game.awaits_victim and self._turns.sees_draws:
                 tasks.append(f"{deed.player}: pick a victim")
         if after is host.game:
@@ -164,6 +173,9 @@ class NobsCaller:
         ]
         why = wording.fault_text(self._host.game.board, card.placement, card.verdict.faults[0])
         self._host.say(f"Foul{f', {card.player}' if card.player else ''}! {why} Take it back.", topic="foul")
+        BANTER.tell(self._host, "foul", card.player)
+        jpeg = foul_picture(ledger, self._host.game.board, card)
+        self.replay = {"jpeg": jpeg, "text": why} if jpeg else None
 
     def follow_foul(self, ledger: Ledger) -> None:
         if self._foul and not any(card is self._foul for card in ledger.pending.values()):
@@ -195,7 +207,8 @@ class NobsCaller:
         if game.ending is not Ending.WENT_OUT:
             host.say(wording.ending_text(game))
         host.announce(victory(game.winners or ()), "party", topic="win")
+        BANTER.tell(host, "win", listed(game.winners) if game.winners else None)
         if longest := summarise(host.match)["longest_nob"]:
             host.say(f"The longest nob was {longest['by']}'s, at {longest['cards']} cards.", essential=False)
         if at_box:
-            host.say("For a rematch, clear the table and press roll.", topic="rematch")
+            host.say("For a rematch, clear the table and lay balls.", topic="rematch")

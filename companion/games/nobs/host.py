@@ -141,6 +141,7 @@ class NobsHost(Host[Nobs]):
             "near_edge": self.near_edge,
             "seat_in_turn": self.seat,
             "tried": self.caller.tried,
+            "foul_replay": self.caller.replay,
             "summary": results.summarise(self.match) if self.settled else None,
             "covered": describing.describe_cover(self.room.visibility, referee),
             "follows_turns": self.turns.active,
@@ -201,7 +202,7 @@ class NobsHost(Host[Nobs]):
         topics = questions.topics(self.game, self.referee)
         self.put_off = {asked: topic for asked, topic in self.put_off.items() if topics[asked] == topic}
         asked = self.questions()
-        self.ask_at_box([questions.REMATCH] if self.settled and self.camera else asked)
+        self.ask_at_box(asked)
         if self.game.players:
             self._report_questions(asked)
         self._watch_edge()

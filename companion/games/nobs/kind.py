@@ -35,7 +35,7 @@ class NobsKind(GameKind[Nobs]):
     fewest_players, most_players = FEWEST_PLAYERS, MOST_PLAYERS
     commands = COMMANDS
     adult = True
-    own_results = ("fouls", "longest_nob")
+    own_results = ("fouls", "longest_nob", "chodes")
 
     def __init__(self, lent: LentDeck | None = None) -> None:
         self._lent = lent

@@ -19,7 +19,6 @@ PATIENCE_SECONDS = 12.0
 DISPUTE_SECONDS = 2.0  # an arm of the table's colour can hide a card for this long
 STUCK_SECONDS = 45.0  # with the pile empty and no card laid
 _PLAY_ON = no(choice("Play on", "put_off", question="stalemate"))
-REMATCH = question("rematch", "Again?", yes(choice("Rematch", "rematch")), optional=True)
 
 
 def ask(match: Match[Nobs], referee: Referee | None) -> Iterator[Answer]:

@@ -18,11 +18,12 @@ def result_of(match: Match[Nobs], settled: bool) -> Result:
         winners = (game.players[game.finished[0]],)
     fouls = Counter(line.get("by") for line in match.fouls)
     longest = [0] * len(game.players)
+    chodes: Counter[str] = Counter(summarise(match)["chodes"])
     for state in match.states:
         if (mover := state.effects.mover) is not None:
             longest[mover] = max(longest[mover], state.effects.finished_nob)
     players = (
-        PlayerResult(name, name in (winners or ()), hand, fouls[name], nob)
+        PlayerResult(name, name in (winners or ()), hand, fouls[name], nob, chodes[name])
         for name, hand, nob in zip(game.players, game.hands, longest, strict=True)
     )
     return Result(len(match.lines), winners, tuple(players))

@@ -5,7 +5,7 @@ import { count, together } from "../words.js";
 import { button } from "./controls.js";
 import { savePainting } from "./files.js";
 
-const WINS = { games: "Games", wins: "Wins" };
+const WINS = { games: "Played", wins: "Wins" };
 const FEATS = { fouls: "Fouls", longest_nob: "Longest nob" };
 const HONOURS = [
   ["longest_nob", "Longest nob", "card"],

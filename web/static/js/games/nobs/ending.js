@@ -64,10 +64,10 @@ export function ending(finished, deck) {
   const keep = () => attempt(() => saveBoard(finished, deck));
   return h(
     ".ending",
+    finished.board.length > 0 && button("Save the picture", keep, { kind: "small", icon: "download" }),
     h(
       "dl",
       facts(finished.summary).map(([label, text]) => [h("dt", label), h("dd", text)]),
     ),
-    finished.board.length > 0 && button("Save the picture", keep, { kind: "small", icon: "download" }),
   );
 }

@@ -6,6 +6,7 @@ import { button, SCROLLING } from "../../parts/controls.js";
 import { besideCamera } from "../../parts/demo.js";
 import { actInTurn, afterGame, prompt, tool, undoTools } from "../../parts/game-controls.js";
 import { lamps, wholePanel } from "../../parts/panel.js";
+import { tonight } from "../../parts/standings.js";
 import { minutes } from "../../parts/timer.js";
 import { Board } from "./board.js";
 import { at } from "./cells.js";
@@ -81,7 +82,7 @@ export function phone() {
         ".calls",
         SCROLLING,
         calls(game, deck, hand.refusal),
-        game.winners && ending(game, deck),
+        game.winners && [ending(game, deck), tonight(view)],
         earlierMoves(game),
         standIn && wholePanel(panel),
       ),

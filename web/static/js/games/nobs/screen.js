@@ -4,11 +4,12 @@ import { SCROLLING } from "../../parts/controls.js";
 import { besideCamera } from "../../parts/demo.js";
 import { inviteCard } from "../../parts/invite.js";
 import { lamps } from "../../parts/panel.js";
+import { tonight } from "../../parts/standings.js";
 import { timerDial } from "../../parts/timer.js";
 import { Board } from "./board.js";
 import { currentDeck } from "./deck.js";
 import { ending } from "./ending.js";
-import { calls, earlierMoves, pile, players } from "./status.js";
+import { calls, earlierMoves, foulPicture, pile, players } from "./status.js";
 
 /** The card that the table is looking at: one that is not a move yet, or else the last one played. */
 function latestCard({ pending, board }, deck) {
@@ -39,12 +40,13 @@ export function screen() {
         !game.winners &&
           h(
             ".up-next",
-            latestCard(game, deck),
+            !game.foul_replay && latestCard(game, deck),
             h("p.prompt.grow", { "aria-live": "polite" }, game.prompt),
             timer.state !== "idle" && timerDial(timer),
           ),
-        calls(game, deck, tried?.text),
-        game.winners && ending(game, deck),
+        game.foul_replay && foulPicture(game.foul_replay),
+        calls({ ...game, foul_replay: null }, deck, tried?.text),
+        game.winners && [tonight(view), ending(game, deck)],
         earlierMoves(game),
         h(".card.join", inviteCard()),
       ),

@@ -27,7 +27,6 @@ function label(name) {
 }
 
 export function seats({ seats: known, players, next }) {
-  const names = players.map(({ name }) => name);
   const seat = ({ name, angle }) =>
     h(
       "button.seat",
@@ -39,7 +38,7 @@ export function seats({ seats: known, players, next }) {
         "aria-label": label(name),
         onclick: () => pickPlayer("Who sits there?", (sitter) => act("set_seat", { name: sitter, angle })),
       },
-      avatar(name, names.indexOf(name), LETTERS),
+      avatar(name, players.find((player) => player.name === name)?.colour, LETTERS),
     );
   return h(".seats", known.map(seat));
 }

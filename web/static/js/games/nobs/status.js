@@ -6,6 +6,7 @@ import { answers, cardsLeft, questions, result } from "../../parts/game-controls
 import { icon } from "../../parts/icons.js";
 import { playerStrip } from "../../parts/players.js";
 import { referee } from "../../parts/referee.js";
+import { openSheet } from "../../parts/sheet.js";
 import { victory } from "../../words.js";
 import { at } from "./cells.js";
 import { nameCard } from "./corrections.js";
@@ -53,6 +54,17 @@ function outcome(game) {
   return result(game, game.finished.length > 1 ? `Out in this order: ${game.finished.join(", ")}.` : why);
 }
 
+export const foulPicture = ({ jpeg }) =>
+  h("img.foul-picture", { src: `data:image/jpeg;base64,${jpeg}`, alt: "The foul, as the camera saw it" });
+
+/** The last foul's picture, which a tap enlarges. It stays until the next move. */
+function foulReplay({ foul_replay: small }) {
+  const large = ({ game }) =>
+    game?.foul_replay && [foulPicture(game.foul_replay), h("p", game.foul_replay.text)];
+  const open = () => openSheet("The foul, replayed", large);
+  return small && h("button.foul-replay", { type: "button", onclick: open }, foulPicture(small));
+}
+
 /** A card in doubt may be none of the readings on offer. */
 function otherCard({ cell, choices, not_in_deck: unknown }, game) {
   // Beside a question of how many cards are left, "Another card" would read as an answer to it.
@@ -92,7 +104,13 @@ export function calls(game, deck, refusal) {
     game.winners
       ? outcome(game)
       : worthSaying &&
-        h(".verdict", { class: state }, referee(state), words, about && answers(about, options)),
+        h(
+          ".verdict",
+          { class: state },
+          foulReplay(game) || referee(state),
+          words,
+          about && answers(about, options),
+        ),
     questions(others, options),
     tasks(game),
   ];
