@@ -17,26 +17,26 @@ from hardware.errors import HardwareError
 PIPER_VOICE = "voice.onnx"  # in the data folder, beside its voice.onnx.json
 _ESPEAK = ("espeak-ng", "--stdin", "-b", "1", "-v", "en-gb", "-s", "165", "-w")
 # Both engines read [[...]] as phonemes, and espeak-ng takes control characters as commands.
-_COMMANDS = re.compile(r"[][\x00-\x1f]")
+_COMMANDS = re.compile(r"[][\x00-\x1f\ud800-\udfff]")
 _GLANCE_SECONDS = 0.05
 _ANSWER_SECONDS = 20
 
 
-def say(text: str, home: Path, wanted: Callable[[], bool] = lambda: True) -> str:
+def say(home: Path, text: str, wanted: Callable[[], bool] = lambda: True) -> str:
     """Speak until the line ends or is no longer wanted, and name the speaker. Raises HardwareError."""
     problem = ""
     try:
         with tempfile.TemporaryDirectory() as folder:
-            record(text, home, sound := Path(folder, "line.wav"))
+            record(home, text, sound := Path(folder, "line.wav"))
             for player in _players():
                 if not (problem := _play([*player, str(sound)], wanted)):
                     return player[-1]
-    except (OSError, subprocess.SubprocessError) as error:
+    except (OSError, subprocess.SubprocessError, wave.Error) as error:
         raise HardwareError(str(error)) from error
     raise HardwareError(f"no speaker would play ({problem})")
 
 
-def record(text: str, home: Path, sound: Path) -> None:
+def record(home: Path, text: str, sound: Path) -> None:
     """Write the spoken line to a WAV file."""
     text = _COMMANDS.sub(" ", text)
     if (model := home / PIPER_VOICE).exists():

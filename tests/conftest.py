@@ -6,6 +6,8 @@ import pytest
 # The workers already keep every core busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+# No test plays through the machine's own speaker.
+os.environ["ALSA_CONFIG_PATH"] = os.devnull
 
 
 @pytest.fixture(autouse=True)

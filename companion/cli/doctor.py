@@ -20,7 +20,7 @@ from companion.cli.options import echo_json, json_option
 from companion.errors import BadInputError
 from companion.home import find_home
 from companion.store.camera import load_camera
-from hardware import checkup, locks, service
+from hardware import checkup, locks, service, speech
 from hardware.checkup import Finding
 from hardware.errors import HardwareError
 from hardware.parts import Parts
@@ -79,6 +79,7 @@ def _examine(home: Path, camera: str | None, walk: bool) -> Iterator[Finding]:
     yield from checkup.check_power()
     yield from checkup.check_storage(home)
     yield from checkup.check_pins_file(home / PINS_FILE)
+    yield _try_speech(home)
     serving = locks.is_held(home / locks.SERVING)
     if camera != "none":
         yield from checkup.check_attached_cameras()
@@ -94,6 +95,15 @@ def _examine(home: Path, camera: str | None, walk: bool) -> Iterator[Finding]:
     if service.is_raspberry_pi() and (walk or not serving):
         with FileLock(home / locks.PINS_WANTED) if serving else contextlib.nullcontext():
             yield from _try_panel(home / PINS_FILE, LOAN_SECONDS if serving else 0.0, walk)
+
+
+def _try_speech(home: Path) -> Finding:
+    """A box with no speaker works, so this finds no fault."""
+    try:
+        return Finding("speech", "ok", f"said a line through {speech.say(home, 'I can speak.')}")
+    except HardwareError as error:
+        cure = "for a voice, plug in a speaker, and install espeak-ng and alsa-utils"
+        return Finding("speech", "note", str(error), cure)
 
 
 def _ask_service(port_file: Path) -> Iterator[Finding]:

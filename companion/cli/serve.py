@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ from companion.games.catalogue import GAMES
 from companion.home import find_home
 from companion.table.camera_choice import CameraChoice
 from companion.table.table import Table
-from hardware import locks, memory, service
+from hardware import locks, memory, service, speech
 from web.access import Access
 from web.server import open_server
 
@@ -49,7 +50,8 @@ def command(port: int, host: str, camera: str | None, only_links: bool, as_json:
         # Importing lgpio can change the working directory.
         camera = str(Path(camera).absolute())
     with _sole_server(home, port):
-        run(Table(home, GAMES, CameraChoice(home, camera)), host, port, as_json=as_json)
+        table = Table(home, GAMES, CameraChoice(home, camera), say=partial(speech.say, home))
+        run(table, host, port, as_json=as_json)
 
 
 def run(

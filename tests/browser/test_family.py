@@ -1,4 +1,4 @@
-"""Nobjects for a small family, and the end of an evening."""
+"""Nobjects for a small family, the end of an evening, and the table between games."""
 
 from PIL import Image
 
@@ -81,3 +81,22 @@ def test_removing_someone_from_the_score_sheet_asks_first(room, party):
         shows(phone, "Their score of 37 goes too.", within="dialog")
         tap(phone, answer)
         assert len(party.view["sheet"]) == names
+
+
+def test_a_roll_and_a_countdown_at_an_idle_table_show_on_every_screen(room, party):
+    pages = [room.device(screen=screen) for screen in ("", "#/history", "#/screen")]
+    for button in ("roll", "timer"):
+        party.send("press", button=button)
+    for page in pages:
+        page.get_by_role("img", name=f"Die showing {party.view['die']['faces'][0]}").wait_for()
+        shows(page, "to go", within=".dial")
+
+
+def test_a_screen_that_outlasts_a_revoke_shows_the_new_code_at_once(room, party):
+    screen = room.device("owner", "#/screen", size=TELEVISION)
+    shows(screen, old := party.access.table_code[:4], within=".invite")
+    screen.evaluate("import('/static/js/api.js').then((api) => api.post('/api/revoke'))")
+    catch_up(screen)
+    screen.evaluate("until(() => !unanswered)")
+    assert party.access.table_code[:4] != old
+    assert party.access.table_code[:4] in screen.locator(".invite").inner_text()

@@ -1,5 +1,6 @@
 """The real espeak-ng and aplay. ALSA is told to write what it would play to a file."""
 
+import json
 import os
 import shutil
 import wave
@@ -7,6 +8,7 @@ import wave
 import numpy as np
 import pytest
 
+from companion.cli import main
 from hardware import speech
 from hardware.errors import HardwareError
 
@@ -32,7 +34,7 @@ def sound_cards(tmp_path, monkeypatch):
 
 
 def recorded(text, folder):
-    speech.record(text, folder, folder / "line.wav")
+    speech.record(folder, text, folder / "line.wav")
     with wave.open(str(folder / "line.wav")) as file:
         return np.frombuffer(file.readframes(file.getnframes()), np.int16), file.getframerate()
 
@@ -42,7 +44,7 @@ def test_a_line_becomes_speech_and_reaches_the_speaker(tmp_path, sound_cards):
     assert 1.5 < len(samples) / rate < 4
     assert samples.std() > 1000
     sound_cards("default")
-    assert speech.say("Zoë draws, from the easy deck.", tmp_path) == "default"
+    assert speech.say(tmp_path, "Zoë draws, from the easy deck.") == "default"
     assert (tmp_path / "default").read_bytes().startswith(samples.tobytes())
 
 
@@ -56,13 +58,13 @@ def test_a_name_is_never_a_command(tmp_path, name, plain):
 def test_what_is_missing_is_named(tmp_path, sound_cards, monkeypatch):
     sound_cards()
     with pytest.raises(HardwareError, match=r"no speaker would play .*audio open error"):
-        speech.say("Hello.", tmp_path)
+        speech.say(tmp_path, "Hello.")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(HardwareError, match="espeak-ng"):
-        speech.say("Hello.", tmp_path)
+        speech.say(tmp_path, "Hello.")
     (tmp_path / speech.PIPER_VOICE).write_text("no model")
     with pytest.raises(HardwareError, match=r"voice\.onnx could not be loaded"):
-        speech.say("Hello.", tmp_path)
+        speech.say(tmp_path, "Hello.")
 
 
 @pytest.mark.parametrize(
@@ -77,11 +79,20 @@ def test_a_pi_prefers_usb_then_a_television_then_its_jack(tmp_path, monkeypatch,
     aplay.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setattr("hardware.service.is_raspberry_pi", lambda: True)
-    assert speech.say("Hello.", tmp_path) == f"sysdefault:CARD={used}"
+    assert speech.say(tmp_path, "Hello.") == f"sysdefault:CARD={used}"
 
 
 def test_a_line_that_is_no_longer_wanted_is_cut_short(tmp_path, monkeypatch):
     monkeypatch.setattr(speech, "_players", lambda: [["tail", "-f", "-n0"]])  # it would play for ever
     wanted = [False, True, True]
-    speech.say("Hello.", tmp_path, wanted.pop)
+    speech.say(tmp_path, "Hello.", wanted.pop)
     assert wanted == []
+
+
+@pytest.mark.parametrize(("devices", "state"), [(["default"], "ok"), ([], "note")])
+def test_the_doctor_tries_it(sound_cards, capsys, tmp_path, devices, state):
+    sound_cards(*devices)
+    main(["doctor", "--json", "--camera", "none"])
+    findings = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [finding["state"] for finding in findings if finding["check"] == "speech"] == [state]
+    assert (tmp_path / "default").exists() == bool(devices)

@@ -1,6 +1,7 @@
 """The table's view and its commands."""
 
 import time
+import zlib
 from typing import Any
 
 from flask import Blueprint, Response, abort, request, send_file
@@ -18,8 +19,9 @@ blueprint = Blueprint("play", __name__, url_prefix="/api")
 
 
 def _view() -> dict[str, Any]:
-    view = current_table().view(current_actor())
-    if problem := current_venue().access.problem:
+    view, access = current_table().view(current_actor()), current_venue().access
+    view["invitation"] = zlib.crc32(access.table_code.encode())  # tells a page that the code has changed
+    if problem := access.problem:
         return {**view, "warnings": [*view["warnings"], problem]}
     return view
 

@@ -11,6 +11,7 @@ import "./parts/owner-at-work.js";
 import { hero, referee } from "./parts/referee.js";
 import { closeSheet } from "./parts/sheet.js";
 import { clearToasts } from "./parts/toasts.js";
+import { dieOrTimerInUse } from "./parts/tools.js";
 import "./reactions.js";
 import { onRedraw } from "./redraw.js";
 import { openRoute, route } from "./router.js";
@@ -102,7 +103,7 @@ onRedraw(() => {
       "main",
       { key: route.visit },
       link.view?.demo && demoBanner(link.view, ["table", "screen"].includes(route.name)),
-      link.view && warnings(link.view),
+      link.view && [warnings(link.view), dieOrTimerInUse(link.view)],
       screen.draw(link.view),
     ),
   );
