@@ -56,8 +56,8 @@ function connection() {
 function deckQuestion({ text, choices, teach }, { owner }) {
   const answers = choices.map(({ label, command }) => button(label, () => act(command), { kind: "small" }));
   const teaching = teach && owner && linkButton("Teach it", "#/lesson", { kind: "small" });
-  const words = h("span.grow", { role: "status" }, text, teach && !owner && " The owner can teach it.");
-  return note("warn", h(".row", words, teaching, answers));
+  const words = h("p", { role: "status" }, text, teach && !owner && " The owner can teach it.");
+  return note("warn", h(".stack", words, h(".row", teaching, answers)));
 }
 
 function warnings({ warnings: standing, camera, blind, mode, game, you, other_deck: otherDeck }) {
