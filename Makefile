@@ -63,7 +63,7 @@ $(VENV)/.lint-tools: $(VENV)/.installed
 .venv-debian/.installed: pyproject.toml
 	/usr/bin/python3 -m venv --system-site-packages $(VENV)
 	$(PIP) install 'chardet>=7.7' 'filelock>=4.7' 'gpiozero>=2' ifaddr platformdirs python-calamine segno tomli-w
-	$(PIP) install cv2-enumerate-cameras tomlkit
+	$(PIP) install cv2-enumerate-cameras pi-heif tomlkit
 	$(PIP) install playwright pytest pytest-xdist
 	$(PIP) install $(PICAMERA)
 	$(PIP) install --no-deps --editable .

@@ -15,7 +15,6 @@ from vision.sightings import Image
 
 MOST_MEGAPIXELS = 120  # admits a 108-megapixel phone
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "HEIF", "AVIF")
-_HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
 _ORIENTATION_TAG = 0x0112
 _TOO_LARGE = f"the picture is over the limit of {MOST_MEGAPIXELS} megapixels"
@@ -58,8 +57,10 @@ def _decode(file: IO[bytes], name: str, longest: int | None) -> tuple[Image, flo
     file.seek(0)
     if not start:
         raise PictureError(f"{name}: the file is empty")
-    if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS:
-        _enable_heic(name)
+    if start[4:8] == b"ftyp":  # what phones save; the decoder is loaded only for them
+        import pi_heif
+
+        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
         # Pillow warns of sizes under our own limit, and of odd metadata that viewers overlook.
         with warnings.catch_warnings(action="ignore"), Pillow.open(file, formats=_formats()) as picture:
@@ -69,8 +70,9 @@ def _decode(file: IO[bytes], name: str, longest: int | None) -> tuple[Image, flo
     except Pillow.DecompressionBombError:
         cause = _TOO_LARGE
     except UnidentifiedImageError:
-        cause = _DAMAGED if start.startswith(_SIGNATURES) else "not a picture (use JPEG, PNG, WebP or TIFF)"
-    except (OSError, SyntaxError, ValueError, EOFError):
+        is_known = start.startswith(_SIGNATURES) or start[4:11] == b"ftyphei"
+        cause = _DAMAGED if is_known else "not a picture (use JPEG, PNG, HEIC, WebP or TIFF)"
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         cause = _DAMAGED
     raise PictureError(f"{name}: {cause}")
 
@@ -78,14 +80,6 @@ def _decode(file: IO[bytes], name: str, longest: int | None) -> tuple[Image, flo
 def _formats() -> list[str]:
     Pillow.init()
     return [name for name in _FORMATS if name in Pillow.OPEN]
-
-
-def _enable_heic(name: str) -> None:
-    try:
-        import pillow_heif
-    except ImportError:
-        raise PictureError(f"{name}: a HEIC picture; save it as JPEG, or install pillow-heif") from None
-    pillow_heif.register_heif_opener()
 
 
 def _pixels(picture: Pillow.Image, longest: int | None) -> tuple[Image, float]:

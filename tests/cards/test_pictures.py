@@ -1,7 +1,7 @@
 import io
 import struct
-import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from vision.errors import PictureError
 from vision.pictures import decode_picture, read_picture, read_shrunk
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8)
+HEIC = Path(__file__).with_name("turned.heic").read_bytes()  # red beside blue, held on its side
 
 
 def saved(picture, kind, **options):
@@ -33,6 +34,12 @@ def test_exif_turns_the_picture_as_a_viewer_does(kind, orientation):
     data = saved(Image.fromarray(PIXELS), kind, exif=exif)
     shown = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(data))))
     assert np.array_equal(decode_picture(data, "photo"), shown[..., ::-1])
+
+
+def test_a_phones_heic_is_read_and_turned_once():
+    picture = decode_picture(HEIC, "photo")
+    assert picture.shape == (128, 64, 3)
+    assert np.allclose(picture[[10, 118], 32], [(30, 30, 200), (200, 30, 30)], atol=8)
 
 
 def test_a_tiff_is_turned_once():
@@ -80,12 +87,11 @@ def test_shrinking_reports_the_scale_and_never_enlarges(tmp_path):
         (saved(Image.fromarray(PIXELS), "PNG")[:-300], "truncated"),
         (png_claiming(12_000, 10_001), "over the limit of 120 megapixels"),
         (png_claiming(60_000, 60_000), "over the limit of 120 megapixels"),
-        (b"\0\0\0\x18ftypheic" + bytes(64), "HEIC"),
+        (HEIC[:-20], "truncated"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, monkeypatch, data, cause):
-    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, data, cause):
     (tmp_path / "photo.jpg").write_bytes(data)
     with pytest.raises(PictureError, match=rf"photo\.jpg: .*{cause}"):
         read_picture(tmp_path / "photo.jpg")

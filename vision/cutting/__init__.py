@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cutting.finding import find_outline_at, find_outlines
+from vision.cutting.finding import find_lone_outline, find_outline_at, find_outlines
 from vision.cutting.light import correct_light
 from vision.cutting.outline import Outline
 from vision.cutting.shapes import Array, ImagePyramid, Quad
@@ -40,6 +40,18 @@ def cut_cards(photo: Image) -> Cutting:
     outlines = find_outlines(pyramid)
     whole = _in_reading_order([outline for outline in outlines if pyramid.overhang(outline.quad) <= OVERHANG])
     return Cutting(_cut(pyramid, whole), len(outlines) - len(whole))
+
+
+def cut_close_up(photo: Image) -> Cutting:
+    """As `cut_cards`, for a photo that is meant to show one card.
+
+    A card with a lattice or square emblems on it is otherwise taken for a mat with cards on it.
+    """
+    pyramid = ImagePyramid(photo)
+    lone = find_lone_outline(pyramid)
+    if lone is None or pyramid.overhang(lone.quad) > OVERHANG:
+        return cut_cards(photo)
+    return Cutting(_cut(pyramid, [lone]), 0)
 
 
 def cut_card_at(photo: Image, others: Sequence[Quad], point: Array) -> CutCard | None:

@@ -41,11 +41,7 @@ class OblongCardsError(Exception):
 def find_outlines(pyramid: ImagePyramid) -> list[Outline]:
     """Every card's outline, including cards that run off the picture."""
     squares = _settle_all(pyramid, between_opposite_corners(find_corners(pyramid)))
-    certain = [
-        each
-        for each in squares
-        if each.support >= CERTAIN and each.stripes <= (1 if each.bare else MOST_STRIPES)
-    ]
+    certain = list(filter(_is_certain, squares))
     certain = [each for each in certain if not _is_mat(pyramid, each, certain)]
     cards = _commonest_size([each for each in certain if pyramid.aspect(each.quad) <= OBLONG])
     cards = cards and _all_like(pyramid, cards, squares)
@@ -54,6 +50,19 @@ def find_outlines(pyramid: ImagePyramid) -> list[Outline]:
     if _are_the_cards(oblongs, [each for each in cards if pyramid.aspect(each.quad) <= OBLONG]):
         raise OblongCardsError
     return cards
+
+
+def find_lone_outline(pyramid: ImagePyramid) -> Outline | None:
+    """The outermost square, unless another of about its size lies beside it."""
+    certain = filter(_is_certain, _settle_all(pyramid, between_opposite_corners(find_corners(pyramid))))
+    squares = [each for each in certain if not each.bare and pyramid.aspect(each.quad) <= OBLONG]
+    apart = _apart(squares, _outermost)
+    rivals = [each for each in apart[1:] if np.log(apart[0].side / each.side) <= SIZE_SPREAD]
+    return apart[0] if apart and not rivals else None
+
+
+def _is_certain(square: Outline) -> bool:
+    return square.support >= CERTAIN and square.stripes <= (1 if square.bare else MOST_STRIPES)
 
 
 def _are_the_cards(oblongs: Sequence[Outline], squares: Sequence[Outline]) -> bool:

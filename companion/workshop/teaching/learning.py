@@ -21,9 +21,8 @@ from companion.workshop.teaching.inks import read_edges
 from companion.workshop.teaching.lesson import Cutout, Design, Lesson, Proposal, Spot
 from companion.workshop.teaching.review import check_size, cutouts_at, find_batch, find_designs
 from companion.workshop.teaching.store import LessonStore
-from vision.cutting import CutCard, Cutting, cut_card_at, cut_cards
+from vision.cutting import CutCard, Cutting, cut_card_at, cut_cards, cut_close_up
 from vision.cutting.finding import OblongCardsError
-from vision.cutting.shapes import contains
 from vision.pictures import read_picture
 from vision.scene.visibility import BLURRED, focus
 from vision.sightings import Image
@@ -176,14 +175,12 @@ class PhotoLearner:
     def _cut(self, photo: Image, name: str, close_up: bool = False) -> Cutting:
         self._progress(0.1, "Finding the cards")
         try:
-            cutting = cut_cards(photo)
+            cutting = cut_close_up(photo) if close_up else cut_cards(photo)
         except OblongCardsError:
             raise BadInputError(
                 f"{name}: these cards are not square, and only square cards can be taught;"
                 " if they are, take the photo from straight above"
             ) from None
-        if close_up:
-            cutting = _as_one_card(photo, cutting)
         if not cutting.cards:
             raise BadInputError(
                 f"{name}: no whole cards found; lay them a finger's width apart on a table of another colour"
@@ -246,18 +243,6 @@ class PhotoLearner:
 
     def _read(self, picture: str) -> Image:
         return read_picture(self._store.picture(picture))
-
-
-def _as_one_card(photo: Image, cutting: Cutting) -> Cutting:
-    """The one card that holds all that was found, if there is one.
-
-    From close up, a back with a lattice or square emblems is taken for a mat with cards on it.
-    """
-    centres = [piece.corners.mean(axis=0) for piece in cutting.cards] or [np.array(photo.shape[1::-1]) / 2]
-    whole = cut_card_at(photo, [], centres[0])
-    if whole and whole.support > FAINT_OUTLINE and all(contains(whole.corners, each) for each in centres):
-        return Cutting((whole,), 0)
-    return cutting
 
 
 def _flaw(card: CutCard) -> str | None:
