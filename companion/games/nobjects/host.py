@@ -266,6 +266,7 @@ class NobjectsHost(Host[Nobjects]):
                 BANTER.tell(self, "sharp", ended.guesser)
 
     def tell_win(self) -> None:
+        self.room.announcements.outdate("turn")
         self.announce(self._prompt(), "party", topic="win")
         BANTER.tell(self, "win", listed(self.game.winners or ()))
         self.room.cues.append(Cue.WIN)

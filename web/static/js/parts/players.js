@@ -62,6 +62,7 @@ function slideIntoView(marker) {
 
 /** `tally(player)` is what shows under a name. `extras(player, game)` adds to the sheet that a tap opens. */
 export function playerStrip({ game, you }, tally, extras) {
+  const alike = game.players.some(({ name }) => toldApart(name, game.players) !== name);
   const chip = (player) => {
     const next = player.name === game.next;
     return h(
@@ -86,7 +87,7 @@ export function playerStrip({ game, you }, tally, extras) {
   };
   return h(
     "ul.players",
-    { "aria-label": "Players", class: game.players.length > 4 && "many" },
+    { "aria-label": "Players", class: [game.players.length > 4 && "many", alike && "alike"] },
     game.players.map(chip),
   );
 }

@@ -5,8 +5,8 @@ import { icon } from "./icons.js";
 
 const SHOWN_MS = 4500;
 const MOST_SHOWN = 2;
-// What people look at after a move: the counts, who draws, and their word.
-const KEPT_CLEAR = ".arena .players, .round-heading, .secret";
+// What people look at after a move: the counts, who draws, their word and the last one.
+const KEPT_CLEAR = ".arena .players, .round-heading, .secret, .last-round";
 const ICONS = { info: "info", good: "check", party: "star", foul: "cross", warn: "alert" };
 
 let toasts = [];
@@ -22,7 +22,7 @@ function draw() {
     const shown = inDialog && place !== inDialog ? [] : toasts;
     const clear = inDialog || !toasts.length ? [] : [...document.querySelectorAll(KEPT_CLEAR)];
     const lowest = Math.max(0, ...clear.map((part) => part.getBoundingClientRect().bottom));
-    place.style.marginTop = `${Math.min(lowest, innerHeight * 0.6)}px`;
+    place.style.marginTop = `${Math.min(lowest, innerHeight * 0.7)}px`;
     render(place, shown.map(drawToast));
   }
 }

@@ -136,7 +136,7 @@ export const phone = () => (view) => {
     h(
       "section.spotlight",
       { class: game.level, "aria-label": "This round" },
-      game.winners ? [podium(game), allDrawings(game), lastRound(game), tonight(view)] : round(view),
+      game.winners ? [podium(game, allDrawings(game)), lastRound(game), tonight(view)] : round(view),
     ),
     h(".calls", questions(game.questions)),
     h(

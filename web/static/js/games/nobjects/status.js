@@ -84,12 +84,14 @@ export function allDrawings(game) {
   );
 }
 
-export function podium(game) {
-  if (game.team) return result(game, game.prompt);
+/** `between` goes under the result. */
+export function podium(game, between) {
+  if (game.team) return [result(game, game.prompt), between];
   const ranked = [...game.players].sort((one, other) => other.score - one.score);
   const lines = ranked.map((player) => scoreLine(player, player.colour));
   return [
     result(game),
+    between,
     h("ol.podium", { "aria-label": "Final scores", class: lines.length > 4 && "many" }, lines),
   ];
 }

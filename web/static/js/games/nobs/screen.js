@@ -44,7 +44,7 @@ export function screen() {
             h("p.prompt.grow", { "aria-live": "polite" }, game.prompt),
             timer.state !== "idle" && timerDial(timer),
           ),
-        game.foul_replay && foulPicture(game.foul_replay),
+        game.foul_replay && h("div", foulPicture(game.foul_replay)),
         calls({ ...game, foul_replay: null }, deck, tried?.text),
         game.winners && [tonight(view), ending(game, deck)],
         earlierMoves(game),
