@@ -80,6 +80,7 @@ build_release() {
     (cd "$SOURCE" && cp -r pyproject.toml README.md companion hardware vision web "$scratch")
     find "$SOURCE" -maxdepth 1 -name 'LICENSE*' -exec cp {} "$scratch" ';'
     $PYTHON -I "$HERE/requirements.py" "$scratch/pyproject.toml" >"$scratch/requirements.txt"
+    [ ! -e "$DATA/voice.onnx" ] || echo "piper-tts>=1.3" >>"$scratch/requirements.txt"
     pip="$new/bin/python -I -m pip install --quiet --no-cache-dir --disable-pip-version-check"
     $pip --only-binary=:all: --requirement "$scratch/requirements.txt"
     $pip --no-deps --no-build-isolation --no-index "$scratch"

@@ -58,7 +58,7 @@ class GameStore:
             with suppress(BadInputError), self.reading() as database:
                 read(database)
                 self.resumed = True
-        return record, {name: note for name, note in notes.items() if self.resumed and note is not None}
+        return record, {name: note for name, note in notes.items() if note is not None}
 
     def _parse(self, note: str) -> Any:
         with suppress(json.JSONDecodeError):

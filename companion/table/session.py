@@ -320,6 +320,8 @@ class Session:
     def _resume(self, store: GameStore) -> None:
         """A store that could not be read at the start may come back late. What was begun meanwhile stays."""
         record, notes = store.resume()
+        if not store.resumed:
+            return
         self.room.notes = {**notes, **self.room.notes}
         with suppress(*_UNREADABLE):
             self.tools.restore(notes["tools"])

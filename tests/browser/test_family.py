@@ -2,6 +2,7 @@
 
 from PIL import Image
 
+from companion.simulator.demo import DemoNobjects
 from tests.browser.chromium import (
     SMALLEST,
     TELEVISION,
@@ -14,6 +15,7 @@ from tests.browser.chromium import (
     visit,
 )
 from tests.browser.test_small_things import within_the_screen
+from tests.drawing.fingers import drawing, sightings
 
 WHISPERS = """
     window.whispers = [];
@@ -100,3 +102,20 @@ def test_a_screen_that_outlasts_a_revoke_shows_the_new_code_at_once(room, party)
     screen.evaluate("until(() => !unanswered)")
     assert party.access.table_code[:4] != old
     assert party.access.table_code[:4] in screen.locator(".invite").inner_text()
+
+
+def test_the_demo_shows_a_child_nobjects_from_a_phones_first_screen_to_the_winning_replay(room, party):
+    table = party.table
+    table._demo = table._room.demo = table._room.camera_works = True
+    table._session.games["nobjects"] = DemoNobjects()
+    party.start("nobs", camera=True)
+    phone = room.device(size=SMALLEST)
+    tap(phone, "See Nobjects")
+    shows(phone, "Ann draws")
+    party.send("set_score", name="Bo", score=5)
+    party.send("roll")
+    for seen in sightings(drawing()):
+        table.post(seen)
+    party.send("guessed", name="Bo")
+    shows(phone, "Bo wins!")
+    assert within_the_screen(phone.locator(".easel"))

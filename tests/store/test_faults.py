@@ -96,6 +96,14 @@ def test_a_fault_at_the_start_loses_neither_the_game_nor_the_sheet(rig, fault):
     assert kept(rig) == before
 
 
+def test_a_lock_at_the_start_does_not_lose_the_evening(rig):
+    rig.send("set_score", name="Bo", score=6)
+    with locked(rig):
+        rig.restart()
+    rig.wait(1)
+    assert rig.view["tonight"][0] == {"name": "Bo", "games": 1, "wins": 1}
+
+
 def test_what_was_begun_while_the_file_was_locked_joins_what_was_in_it(rig):
     with locked(rig):
         rig.restart()

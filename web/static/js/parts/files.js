@@ -27,10 +27,21 @@ export function loadPicture(src) {
   });
 }
 
-/** `paint` is given the context of a new canvas, which is then saved as a PNG. */
+export const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+/** `paint` is given the context of a new canvas of green felt, and a way to write on it. It is saved as a PNG. */
 export async function savePainting(name, width, height, paint) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  paint(canvas.getContext("2d"));
+  const pen = Object.assign(canvas.getContext("2d"), { fillStyle: token("felt") });
+  pen.fillRect(0, 0, width, height);
+  paint(pen, (text, y, size, colour) => {
+    Object.assign(pen, {
+      font: `bold ${size}px ${token("font")}`,
+      fillStyle: token(colour),
+      textAlign: "center",
+    });
+    pen.fillText(text, width / 2, y, width * 0.85);
+  });
   const picture = await new Promise((resolve) => canvas.toBlob(resolve));
   if (!picture) throw noPicture();
   save(picture, name);

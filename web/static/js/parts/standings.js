@@ -3,14 +3,15 @@ import { attempt } from "../commands.js";
 import { h } from "../dom.js";
 import { count, together } from "../words.js";
 import { button } from "./controls.js";
-import { savePainting } from "./files.js";
+import { savePainting, token } from "./files.js";
 
 const WINS = { games: "Played", wins: "Wins" };
 const FEATS = { fouls: "Fouls", longest_nob: "Longest nob" };
 const HONOURS = [
+  ["wins", "Champion", "win"],
   ["longest_nob", "Longest nob", "card"],
-  ["chodes", "Most chodes", "chode"],
-  ["fouls", "Most fouls", "foul"],
+  ["chodes", "Most chodes"],
+  ["fouls", "Most fouls"],
 ];
 const COLOURS = ["primary", "pink", "cyan", "orange"];
 // In the picture's pixels.
@@ -41,38 +42,30 @@ export function standingsTable(players, title, labels = { ...WINS, ...FEATS }) {
 
 /** [title, names, amount] for each honour that somebody has earned. Ties share it. */
 function honours(players) {
-  return [["wins", "Champion", "win"], ...HONOURS].flatMap(([key, title, thing]) => {
+  return HONOURS.flatMap(([key, title, thing]) => {
     const most = Math.max(...players.map((player) => player[key] ?? 0));
     const names = players.filter((player) => player[key] === most).map(({ name }) => name);
-    return most > 0 ? [[title, together(names), count(most, thing)]] : [];
+    return most > 0 ? [[title, together(names), thing ? count(most, thing) : most]] : [];
   });
 }
 
 function saveEvening(players) {
   const earned = honours(players);
-  const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
   const tableTop = (4.5 + 3 * earned.length) * LINE;
   const height = tableTop + players.length * LINE + MARGIN / 2;
-  return savePainting("tonight.png", WIDTH, height, (pen) => {
-    const fill = (colour, ...box) => Object.assign(pen, { fillStyle: token(colour) }).fillRect(...box);
-    const write = (text, y, size, colour, textAlign = "center") => {
-      const x = { left: 2 * MARGIN, center: WIDTH / 2, right: WIDTH - 2 * MARGIN }[textAlign];
-      Object.assign(pen, { font: `bold ${size}px ${token("font")}`, fillStyle: token(colour), textAlign });
-      pen.fillText(text, x, y, (WIDTH - 4 * MARGIN) / (textAlign === "center" ? 1 : 2));
-    };
-    fill("felt", 0, 0, WIDTH, height);
+  return savePainting("tonight.png", WIDTH, height, (pen, write) => {
     write("Tonight", 2 * LINE, 96, "primary");
     write(new Date().toLocaleDateString(undefined, { dateStyle: "full" }), 3 * LINE, 36, "on-felt");
     earned.forEach(([title, names, amount], at) => {
       const top = (3.6 + 3 * at) * LINE;
-      fill(COLOURS[at], MARGIN, top, WIDTH - 2 * MARGIN, 2.7 * LINE);
+      pen.fillStyle = token(COLOURS[at]);
+      pen.fillRect(MARGIN, top, WIDTH - 2 * MARGIN, 2.7 * LINE);
       write(`${title}: ${amount}`, top + 0.85 * LINE, 36, "on-bright");
       write(names, top + 2.1 * LINE, 76, "on-bright");
     });
-    players.forEach(({ name, games, wins }, at) => {
-      write(name, tableTop + at * LINE, 40, "on-felt", "left");
-      write(`won ${wins} of ${games}`, tableTop + at * LINE, 40, "on-felt", "right");
-    });
+    players.forEach(({ name, games, wins }, at) =>
+      write(`${name} won ${wins} of ${games}`, tableTop + at * LINE, 40, "on-felt"),
+    );
   });
 }
 

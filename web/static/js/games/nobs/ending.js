@@ -36,15 +36,8 @@ async function saveBoard({ board, winners, summary }, deck) {
   const boardTop = 2 * MARGIN + LINE;
   const factsTop = boardTop + rows * side + MARGIN;
   const height = factsTop + lines.length * LINE + MARGIN;
-  const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
-  await savePainting("finished-board.png", width, height, (pen) => {
-    const write = (text, y, size, colour) => {
-      Object.assign(pen, { font: `bold ${size}px ${token("font")}`, fillStyle: token(colour) });
-      pen.fillText(text, width / 2, y, width - 2 * MARGIN);
-    };
-    Object.assign(pen, { fillStyle: token("felt"), textAlign: "center", textBaseline: "top" });
-    pen.imageSmoothingQuality = "high";
-    pen.fillRect(0, 0, width, height);
+  await savePainting("finished-board.png", width, height, (pen, write) => {
+    Object.assign(pen, { textBaseline: "top", imageSmoothingQuality: "high" });
     write(victory(winners), MARGIN, 72, "primary");
     lines.forEach(([label, text], at) => write(`${label}: ${text}`, factsTop + at * LINE, 36, "on-felt"));
     board.forEach(({ cell, rotation }, at) => {
