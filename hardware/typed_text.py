@@ -7,11 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_USUAL_CODE_PAGE = "cp1252"
-# These have other accented letters where the usual one has its own. In a list with only a couple of
-# accents, chance alone can give one of them this lead in chardet's confidence.
-_RIVALS = ("cp1250", "cp1254", "cp1257")
-_CHANCE_LEAD = 0.012
+_CLOSE = (
+    0.7  # of chardet's confidence; when its first choice is wrong, the second is nearly always this close
+)
 # A straight string or a comment, which is left alone; a string in curly quotes; or an invisible space.
 _PUNCTUATION = re.compile(
     r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*"""
@@ -22,7 +20,7 @@ _PUNCTUATION = re.compile(
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, with plain line ends and composed accents. Raises ValueError."""
-    encoding = encoding or likely_encodings(data)[0]
+    encoding = encoding or detect_encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -37,20 +35,25 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return unicodedata.normalize("NFC", re.sub(r"(?m)^```\w* *$", "", text))
 
 
-def likely_encodings(data: bytes, code_pages: Iterable[str] = (_USUAL_CODE_PAGE,)) -> list[str]:
-    """One or, where the bytes cannot settle it, the usual code page and then its rival."""
+def detect_encoding(
+    data: bytes, code_pages: Iterable[str] = ("cp1252",), cure: str = "save it as UTF-8"
+) -> str:
+    """chardet's choice. If it rates another nearly as high, a ValueError shows both and the `cure`."""
     if b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        return ["utf-8"]
+        return "utf-8"
     import chardet  # Only now: it and its language models keep 25 MB for good.
 
     offered = (*_UNICODE, *code_pages)
-    ranking = chardet.detect_all(
-        data, ignore_threshold=True, include_encodings=offered, compat_names=False, max_bytes=2**24
-    )
-    close = [each for each in ranking if each["confidence"] >= ranking[0]["confidence"] - _CHANCE_LEAD]
-    # chardet names no encoding for what it takes to be binary, such as a list that starts with "BMX".
-    best, *others = (each["encoding"] or "utf-8" for each in close)
-    return [_USUAL_CODE_PAGE, best] if best in _RIVALS and _USUAL_CODE_PAGE in others else [best]
+    found = chardet.detect_all(data, True, include_encodings=offered, compat_names=False, max_bytes=2**24)
+    least = _CLOSE * found[0]["confidence"]
+    best, *rivals = (each["encoding"] or "utf-8" for each in found if each["confidence"] >= least)
+    for rival in rivals:
+        for one, other in zip(
+            *(data.decode(name, "replace").split() for name in (best, rival)), strict=False
+        ):
+            if one != other:
+                raise ValueError(f'it may be {best} ("{one[:30]}") or {rival} ("{other[:30]}"); {cure}')
+    return best
 
 
 def straighten(text: str) -> str:

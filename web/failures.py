@@ -39,7 +39,7 @@ def explain_failures(app: Flask) -> None:
 
     @app.errorhandler(BadInputError)
     def bad_input(error: BadInputError) -> Response:
-        return failure("bad-input", str(error))
+        return failure("bad-input", str(error), error.details)
 
     @app.errorhandler(OSError)
     def disk_failed(error: OSError) -> Response:

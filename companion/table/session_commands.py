@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from companion.decks.library import Library
 from companion.keys import name_key
 from companion.rules.log import read_flag, read_number, read_player
 from companion.store import settings
@@ -18,6 +19,7 @@ from companion.table.commands import (
 )
 from companion.table.host import Host
 from companion.table.session import ASIDES, Session
+from companion.words.packs import PackLibrary
 
 _LONGEST_PAGE_NAME = 64
 SESSION_COMMANDS = CommandList()
@@ -114,6 +116,10 @@ def set_voice(session: Session, actor: Actor, arguments: Arguments) -> None:
 @command(owner=True, any_revision=True)
 def change_settings(session: Session, actor: Actor, arguments: Arguments) -> None:
     room = session.room
+    # A page's list may be stale, so what is chosen must still be there.
+    for name, library in (("deck", Library(room.home)), ("word_pack", PackLibrary(room.home))):
+        if isinstance(key := arguments.get(name), str):
+            library.get(key)
     if session.settings_problem:  # the file is left for its owner to mend
         room.settings = settings.change_settings_later(room.home, **arguments)
     else:

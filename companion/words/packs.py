@@ -41,21 +41,17 @@ class PackLibrary:
     def get(self, key: str) -> Pack:
         if key == BUILT_IN:
             return _built_in()
-        path = self._existing(key)
-        return _parse(read_limited(path, 4 * MAX_FILE_BYTES), path)
+        return _load(self._existing(key))
 
     def add(self, name: str, words: WordList) -> str:
         """Keep a pack, and return its key. Adding the same words by the same name again adds nothing."""
         if not (name := tidy_name(name)):
             raise BadInputError("a word pack needs a name")
-        cards = [(level, concepts) for level, deck in words.decks().items() for concepts in deck]
         with _adding:
             packs = self.list()
             for pack in packs:
                 is_namesake = not pack.problem and name in (pack.name, re.sub(r" \(\d+\)$", "", pack.name))
-                if is_namesake and cards == [
-                    (each.level, each.concepts) for each in self.get(pack.key).cards
-                ]:
+                if is_namesake and self.get(pack.key) == _pack(pack.key, pack.name, words.decks()):
                     return pack.key
             if len(packs) > MAX_PACKS:
                 raise BadInputError(f"there are {MAX_PACKS} word packs already; delete one first")
@@ -94,12 +90,12 @@ class PackLibrary:
 
 @cache
 def _built_in() -> Pack:
-    return _pack(
-        BUILT_IN, "Everyday things", read_words(BUILT_IN_FILE.read_bytes(), BUILT_IN_FILE.name).decks()
-    )
+    words = read_words(BUILT_IN_FILE.read_bytes(), BUILT_IN_FILE.name)
+    return _pack(BUILT_IN, "Everyday things", words.decks())
 
 
-def _parse(data: bytes, path: Path) -> Pack:
+def _load(path: Path) -> Pack:
+    data = read_limited(path, 4 * MAX_FILE_BYTES)
     damaged = BadInputError(f"{path}: this word pack is damaged; delete it and add it again")
     try:
         stored = json.loads(data)

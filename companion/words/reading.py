@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 
 from companion.errors import BadInputError
 from companion.rules.nobjects.cards import CONCEPTS_PER_CARD, Level
 from companion.words.layouts import ListChoices, ListEntry, ListLayout
-from companion.words.table import read_table
+from companion.words.table import read_records, tidy_rows
+from companion.words.workbooks import SIGNATURES, read_sheets
+from hardware.typed_text import decode, detect_encoding
 
 MAX_FILE_BYTES = 512 * 1024
 MAX_CONCEPTS = 6000
@@ -17,6 +19,25 @@ MAX_CONCEPT_LENGTH = 60
 # Four players can score in 11 rounds before one has six points, and each round takes a card.
 CARDS_FOR_A_GAME = 11
 _LISTED_REPEATS = 5
+_NOT_TEXT = (b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8", b"<!", b"<?", b"<html")
+# What spreadsheets used before Unicode, and still use for plain "CSV".
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
+}
 
 Decks = Mapping[Level, tuple[tuple[str, ...], ...]]  # the six concepts of each card, by level
 
@@ -55,45 +76,45 @@ class WordList:
         return vars(self) | {"cards": self.decks(), "concepts": counts, "warning": self.warning()}
 
 
-class WordListError(BadInputError):
-    """`details` has the encoding and the table, if they were read, so that other choices can be made."""
-
-    def __init__(self, message: str, details: dict[str, object]) -> None:
-        super().__init__(message)
-        self.details = details
-
-
 def read_words(data: bytes, name: str, choices: ListChoices | None = None) -> WordList:
-    """Read a workbook, CSV or plain text. `name` is the file's, for errors."""
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 1024} KB")
+    """Read a workbook, CSV or plain text. An error has the file's `name`, and details of what was read."""
     choices = choices or ListChoices()
     notes: list[str] = []
-    details: dict[str, object] = {}
+    encoding, shown = choices.encoding, dict[str, object](rows=[], level_names=[], sheets=[])
     try:
-        table = read_table(data, choices.encoding, choices.sheet, notes)
-        layout = ListLayout(table, choices)
-        shown = layout.describe()
-        details = {"encoding": table.encoding, "table": shown}
+        if data.startswith(SIGNATURES):
+            encoding, sheets = "utf-8", read_sheets(data)
+            shown["sheets"] = sorted(sheets, key=lambda sheet: sheet != choices.sheet)
+            full = [name for name, rows in sheets.items() if sum(map(len, rows)) >= CONCEPTS_PER_CARD]
+            if (sheet := choices.sheet or ", ".join(full or sheets)) not in sheets:
+                raise BadInputError(
+                    f"choose one of its sheets with --sheet: {', '.join(sheets) or 'all are empty'}"
+                )
+            records, is_typed = sheets[sheet], False
+        elif data.startswith(_NOT_TEXT):
+            raise BadInputError("not a text file; paste its words, or save it as CSV or plain text")
+        else:
+            encoding = encoding or detect_encoding(data, CODE_PAGES, "give --encoding, or save it as UTF-8")
+            if encoding in CODE_PAGES:
+                notes.append(f"Read as {CODE_PAGES[encoding]} ({encoding}). Check the accented letters.")
+            records, is_typed = read_records(decode(data, encoding))
+        layout = ListLayout(tidy_rows(records), is_typed, choices)
+        shown |= layout.describe()
         concepts = _by_level(_without_repeats(layout.entries(notes), notes), notes)
     except ValueError as error:
-        raise WordListError(f"{name}: {error}", details) from error
-    return WordList(concepts, table.encoding, tuple(notes), shown)
+        raise BadInputError(f"{name}: {error}", encoding=encoding, table=shown) from error
+    return WordList(concepts, encoding, tuple(notes), shown)
 
 
-def _without_repeats(found: Iterable[ListEntry], notes: list[str]) -> list[ListEntry]:
+def _without_repeats(found: list[ListEntry], notes: list[str]) -> list[ListEntry]:
     kept: dict[str, ListEntry] = {}
-    repeats = []
-    for entry in found:
+    repeats = [
+        entry.concept for entry in found if kept.setdefault(entry.concept.casefold(), entry) is not entry
+    ]
+    for entry in kept.values():
         _check(entry)
-        first = kept.setdefault(entry.concept.casefold(), entry)
-        if first is not entry:
-            repeats.append(
-                f'Row {entry.row}: "{entry.concept}" is in row {first.row} already, and is left out.'
-            )
-    notes += repeats[:_LISTED_REPEATS]
-    if len(repeats) > _LISTED_REPEATS:
-        notes.append(f"{len(repeats) - _LISTED_REPEATS} more repeats are left out.")
+    if repeats:
+        notes.append(f"Repeats left out: {len(repeats):,}, such as {', '.join(repeats[:_LISTED_REPEATS])}.")
     if len(kept) > MAX_CONCEPTS:
         raise BadInputError(f"{len(kept):,} concepts, but the limit is {MAX_CONCEPTS:,}")
     if len(kept) < CONCEPTS_PER_CARD:
@@ -115,29 +136,18 @@ def _check(entry: ListEntry) -> None:
 def _by_level(found: list[ListEntry], notes: list[str]) -> dict[Level, tuple[str, ...]]:
     if not any(entry.level for entry in found):
         notes.append("The file gives no levels, so its cards are shared out among the decks.")
-        return _shared_out([entry.concept for entry in found])
+        # Whole cards in the box's proportions: a quarter easy, a quarter challenging, and the rest hard.
+        quarter = (len(found) // CONCEPTS_PER_CARD + 1) // 4 * CONCEPTS_PER_CARD
+        ends = pairwise((0, quarter, len(found) - quarter, len(found)))
+        return {level: tuple(e.concept for e in found[slice(*next(ends))]) for level in Level}
     if bare := next((entry for entry in found if not entry.level), None):
-        raise BadInputError(f"row {bare.row}: comes before the first heading, or in a column with no level")
-    concepts = {}
-    for level in Level:
-        entries = [entry for entry in found if entry.level is level]
-        if 0 < len(entries) < CONCEPTS_PER_CARD:
+        raise BadInputError(f"row {bare.row}: has no level, though other rows have; see --levels")
+    concepts = {level: tuple(entry.concept for entry in found if entry.level is level) for level in Level}
+    for level, deck in concepts.items():
+        if not deck:
+            notes.append(f"There are no {level} concepts, so the nearest deck is used instead.")
+        elif len(deck) < CONCEPTS_PER_CARD:
             raise BadInputError(
-                f"row {entries[0].row}: a card needs {CONCEPTS_PER_CARD} concepts of one level,"
-                f" and {level} has only {len(entries)}"
+                f"a card needs {CONCEPTS_PER_CARD} concepts, and {level} has only {len(deck)}"
             )
-        concepts[level] = tuple(entry.concept for entry in entries)
-    if empty := [level for level in Level if not concepts[level]]:
-        notes.append(f"There are no {' or '.join(empty)} concepts, so the nearest deck is used instead.")
     return concepts
-
-
-def _shared_out(concepts: list[str]) -> dict[Level, tuple[str, ...]]:
-    """Whole cards in the box's proportions: a quarter easy, a quarter challenging, and the rest hard."""
-    quarter = (len(concepts) // CONCEPTS_PER_CARD + 1) // 4 * CONCEPTS_PER_CARD
-    end = len(concepts) - quarter
-    return {
-        Level.EASY: tuple(concepts[:quarter]),
-        Level.HARD: tuple(concepts[quarter:end]),
-        Level.CHALLENGING: tuple(concepts[end:]),
-    }

@@ -4,12 +4,14 @@ import io
 import multiprocessing
 import sys
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 
 from companion.errors import BadInputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_CELLS = 400_000
-_MOST_MEMORY = 256 * 2**20
+_MOST_CHARACTERS = 1_000_000
+_MOST_MEMORY = 128 * 2**20
 _MOST_SECONDS = 10
 _TOO_LARGE = f"a sheet spans more than {MAX_CELLS:,} cells; copy the words to a new workbook"
 
@@ -21,7 +23,7 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
         try:
             return child.submit(_read_sheets, data).result()
         except (BrokenExecutor, MemoryError) as error:
-            raise BadInputError(f"reading it failed, most likely because {_TOO_LARGE}") from error
+            raise BadInputError(f"it takes too much memory to read, perhaps because {_TOO_LARGE}") from error
 
 
 def _read_sheets(data: bytes) -> dict[str, list[list[str]]]:
@@ -30,8 +32,9 @@ def _read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
-        resource.setrlimit(resource.RLIMIT_CPU, (_MOST_SECONDS, _MOST_SECONDS))
+        for limit, most in ((resource.RLIMIT_DATA, _MOST_MEMORY), (resource.RLIMIT_CPU, _MOST_SECONDS)):
+            with suppress(ValueError):  # a lower limit is in force already
+                resource.setrlimit(limit, (most, most))
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
@@ -40,11 +43,15 @@ def _read_sheets(data: bytes) -> dict[str, list[list[str]]]:
         raise BadInputError(f"cannot be read as a workbook ({error}); save it as CSV") from error
     if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets.values() if sheet.end) > MAX_CELLS:
         raise BadInputError(_TOO_LARGE)
-    return {
+    cells = {
         name: [[_as_shown(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
         for name, sheet in sheets.items()
         if sheet.end
     }
+    # Counted here, so that a small file of huge or endlessly repeated cells never reaches the service.
+    if sum(len(cell) for rows in cells.values() for row in rows for cell in row) > _MOST_CHARACTERS:
+        raise BadInputError(f"its cells hold more than {_MOST_CHARACTERS:,} characters")
+    return cells
 
 
 def _as_shown(cell: object) -> str:

@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import os
+import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -28,6 +29,11 @@ class Download:
     content: bytes
     name: str
     mimetype: str
+
+    @classmethod
+    def named(cls, content: bytes, title: str, suffix: str, mimetype: str) -> "Download":
+        """With a file name made from a title that someone typed, safe in a header and on any disk."""
+        return cls(content, (re.sub(r"\W+", "-", title).strip("-") or "untitled") + suffix, mimetype)
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,7 @@ from companion.store.settings import change_settings, load_settings
 from companion.table.commands import RefusedError
 from companion.words.layouts import ListChoices
 from companion.words.packs import PackLibrary
-from companion.words.reading import WordList, WordListError, read_words
-from companion.words.table import CODE_PAGES
+from companion.words.reading import CODE_PAGES, WordList, read_words
 from companion.workshop.jobs import Download
 
 
@@ -38,7 +37,7 @@ class PackShelf:
         """A spreadsheet that makes the same pack again."""
         pack = self._library.get(self._known(key))
         rows = dict.fromkeys((card.level.value, concept) for card in pack.cards for concept in card.concepts)
-        return Download(as_csv([("level", "concept"), *rows]), f"{pack.name}.csv", "text/csv")
+        return Download.named(as_csv([("level", "concept"), *rows]), pack.name, ".csv", "text/csv")
 
     def delete(self, key: str) -> None:
         """Deleting the chosen pack chooses the built-in one."""
@@ -55,7 +54,4 @@ class PackShelf:
 
 
 def _read(data: bytes, file_name: str, choices: Mapping[str, str]) -> WordList:
-    try:
-        return read_words(data, name_after(file_name), ListChoices.parse(choices))
-    except WordListError as error:
-        raise RefusedError("bad-input", str(error), error.details) from error
+    return read_words(data, name_after(file_name), ListChoices.parse(choices))

@@ -1,6 +1,5 @@
 """What the workshop's child processes do."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,7 +91,7 @@ def import_deck(progress: Progress, library: Library, content: bytes, name: str)
 
 def export_deck(progress: Progress, library: Library, key: str) -> Download:
     progress(0.3, "Packing the pictures")
-    return Download(library.export_zip(key), f"{_file_name(library.get(key).name)}.zip", "application/zip")
+    return Download.named(library.export_zip(key), library.get(key).name, ".zip", "application/zip")
 
 
 def check(progress: Progress, library: Library, key: str) -> Answer:
@@ -109,14 +108,10 @@ def print_pdf(
 
     progress(0.3, "Laying out the pages")
     deck = library.get(key)
-    return Download(print_deck(deck, paper, size, backs), f"{_file_name(deck.name)}.pdf", "application/pdf")
+    return Download.named(print_deck(deck, paper, size, backs), deck.name, ".pdf", "application/pdf")
 
 
 def print_table_card(progress: Progress, library: Library, paper: str) -> Download:
     from companion.workshop import printing  # here, so that only the child loads ReportLab
 
     return Download(printing.print_table_card(paper), "table-card.pdf", "application/pdf")
-
-
-def _file_name(name: str) -> str:
-    return re.sub(r"\W+", "-", name).strip("-") or "deck"

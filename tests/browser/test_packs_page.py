@@ -1,5 +1,5 @@
 from companion.workshop.packs import PackShelf
-from tests.browser.chromium import SMALLEST, press, tap, violations
+from tests.browser.chromium import SMALLEST, tap, violations
 from tests.waiting import wait_for
 
 WORDS = ["čaj", "pes", "les", "ryba", "strom", "<b>auto</b>"]
@@ -45,7 +45,8 @@ def test_an_unclear_table_is_asked_about(room):
     tap(page, "Preview")
     page.get_by_text("What is in each column?").wait_for()
     assert violations(page) == []
-    press(page.get_by_text("The first row is a heading"))
+    table, buttons = (page.locator(each).bounding_box() for each in (".file-top", "main .row.fill"))
+    assert buttons["y"] >= table["y"] + table["height"]
     page.get_by_label("Column 3").select_option(label="Leave out")
     page.get_by_label("Column 2").select_option(label="Level")
     page.get_by_label("Easy is called").select_option("helppo")

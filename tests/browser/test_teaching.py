@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.decks.library import Library
 from companion.workshop.teaching.learning import PhotoLearner
 from companion.workshop.teaching.lesson import Lesson
 from companion.workshop.teaching.store import LessonStore
 from hardware.frames import Frame
-from tests.browser.chromium import SMALL, catch_up, press, shows, tap, violations, visit
+from tests.browser.chromium import SMALL, catch_up, press, shows, tap, toasted, violations, visit
 from tests.teaching.photos import OTHERS, SIZE, families, jpeg, laid_out, true_families
 from tests.waiting import wait_for
 from tests.web.party import HOST
@@ -199,6 +200,16 @@ def test_the_list_of_decks_follows_a_save_a_deletion_and_the_hiding_of_nobs(room
     visit(page, "#/decks")
     page.locator(".deck.chosen", has_text="My deck").wait_for()
     shows(page, "Teach the deck you own")
+    key = party.view["settings"]["deck"]
+    tap(page, "Use this deck: Nobs")
+    stale = page.get_by_role("button", name="Use this deck: My deck")
+    stale.wait_for()
+    catch_up(page)
+    Library(home).delete(key)
+    press(stale)
+    toasted(page, "no such deck")
+    stale.wait_for(state="detached")
+    assert party.view["settings"]["deck"] == "builtin"
     party.send("change_settings", hide_adult_games=True)
     shows(page, "The adult game is hidden")
 

@@ -17,7 +17,7 @@ from companion.simulator.things import card_back
 from companion.workshop import tasks
 from companion.workshop.teaching import review
 from companion.workshop.teaching.copies import PictureIndex
-from companion.workshop.teaching.learning import PhotoLearner, TaughtAsFaceError
+from companion.workshop.teaching.learning import PhotoLearner
 from companion.workshop.teaching.lesson import Cutout, Design, Lesson, Proposal
 from companion.workshop.teaching.store import LessonStore
 from tests.teaching.photos import (
@@ -185,7 +185,7 @@ def test_a_card_that_lay_face_down_in_a_batch_can_become_the_back(store):
         lay_out(pictures, ids, CONDITIONS["plain"], 0, SIZE) for ids in (["s32", "back"], ["back"])
     )
     PhotoLearner(store).add_batch(batch.photo, "2.jpg")
-    with pytest.raises(TaughtAsFaceError, match="if c10 lay face down") as refusal:
+    with pytest.raises(BadInputError, match="if c10 lay face down") as refusal:
         PhotoLearner(store).learn_back(alone.photo, "back.jpg")
     lesson = review.take_as_back(store.load(), refusal.value.details["card"])
     assert families(lesson.cards) == true_families((*FEW, "s32"))

@@ -8,9 +8,6 @@ LISTS = [
     ("cp1252", "Araña Camión Árbol Piña Perro Ratón Montaña Lápiz"),
     ("cp1252", "Maçã Avião Coração Pão Gato Árvore Relógio Leão"),
     ("cp1252", "Blåbær Øks Båt Kjøleskap Hest Måne Brød Bjørn"),
-    ("cp1252", "Café Dog House Tree Boat Piñata Sun Moon"),
-    ("cp1252", "Caffè Città Gatto Sole Papà Tè Luna Mare"),
-    ("cp1252", "Cat’s-eye Dog House Tree Boat Fish Sun Moon"),
     ("cp1250", "Żaba Słońce Księżyc Dom Łódź Wąż Jabłko Koń"),
     ("cp1250", "Kočka Měsíc Řeka Dům Žába Kůň Hvězda Loď"),
     ("cp1250", "Erdő Tűz Ház Kutya Cipő Hajó Felhő Körte"),
@@ -26,4 +23,10 @@ LISTS = [
     ("gbk", "小猫 小狗 房子 大树 太阳 小船 苹果 星星"),
     ("cp950", "小貓 小狗 房子 大樹 太陽 小船 蘋果 星星"),
     ("cp949", "고양이 강아지 집 나무 태양 배 사과 별"),
+]
+# Too few accents to tell one code page from another.
+AMBIGUOUS = [
+    ("cp1252", "Café Dog House Tree Boat Piñata Sun Moon"),
+    ("cp1252", "Cat’s-eye Dog House Tree Boat Fish Sun Moon"),
+    ("cp1252", "étoile arbre lune table chat pain"),
 ]

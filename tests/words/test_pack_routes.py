@@ -3,11 +3,12 @@ from contextlib import closing
 
 import pytest
 
+from companion.table.commands import RefusedError
 from companion.words import packs
 from tests.waiting import wait_for
 from tests.web.party import Party
 
-WORDS = "Käse;easy\nLöwe;easy\nBär;easy\nHund;easy\nHaus;easy\nBaum;easy\n".encode("cp1252")
+WORDS = "Käse;easy\nLöwe;easy\nBär;easy\nHund;easy\nHaus;easy\nBaum;easy\n".encode()
 FROM_THE_PAGE = {"X-Requested-With": "test"}
 
 
@@ -41,6 +42,8 @@ def test_an_added_pack_is_dealt_from_even_after_it_is_deleted(party):
     party.start("nobjects", boxed=False, **{"shared-phone": True})
     assert delete(owner, key).status_code == 204
     wait_for(lambda: party.view["settings"]["word_pack"] == "builtin")
+    with pytest.raises(RefusedError, match="no such word pack"):
+        party.send("change_settings", word_pack=key)
     for guesser, concept in zip(("Bo", "Cy", "Ann", "Bo"), ("Löwe", "Käse", "Bär", "Hund"), strict=True):
         party.send("set_die", face=2)
         assert party.send("reveal")["concept"] == concept
@@ -84,7 +87,7 @@ def test_a_full_disk_is_said(party, monkeypatch):
 
 def test_an_export_holds_no_formula_and_makes_the_same_pack(party):
     owner = party.phone("owner")
-    content = WORDS + b"=1+1;easy\n# 1, or 2;easy\n-ish;easy\n"
+    content = WORDS + b"=1+1;easy\n#1, or 2;easy\n-ish;easy\n"
     exported = owner.get(f"/api/packs/{upload(owner, '/api/packs', content).json['key']}.csv").data
     assert b"easy,'=1+1" in exported
     before, after = (upload(owner, "/api/packs/preview", each).json for each in (content, exported))
@@ -94,6 +97,15 @@ def test_an_export_holds_no_formula_and_makes_the_same_pack(party):
     assert (built_in["concepts"], built_in["warning"]) == (
         {"easy": 180, "hard": 360, "challenging": 180},
         None,
+    )
+
+
+def test_a_packs_name_is_made_safe_for_its_download(party):
+    owner = party.phone("owner")
+    key = upload(owner, "/api/packs?name=../a%22;b%5C.exe").json["key"]
+    assert (
+        owner.get(f"/api/packs/{key}.csv").headers["Content-Disposition"]
+        == "attachment; filename=a-b-exe.csv"
     )
 
 

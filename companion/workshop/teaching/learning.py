@@ -38,17 +38,6 @@ JPEG_QUALITY = 94
 Progress = Callable[[float, str], None]  # how much is done, from 0 to 1, and what comes next
 
 
-class TaughtAsFaceError(BadInputError):
-    """The card that was shown as the back is in the lesson, so one of the two photos is mistaken."""
-
-    def __init__(self, name: str, card_id: str) -> None:
-        super().__init__(
-            f"{name}: it shows card {card_id}; turn one over or, if {card_id} lay face down in its batch,"
-            " remove it from the lesson first"
-        )
-        self.details = {"card": card_id}
-
-
 class PhotoLearner:
     def __init__(self, store: LessonStore, progress: Progress = lambda share, step: None) -> None:
         self._store = store
@@ -142,7 +131,12 @@ class PhotoLearner:
         others = [card for card, match in zip(cards, matches, strict=True) if not match]
         if not others:
             if len(taught := {ids[match.index] for match in matches if match}) == 1:
-                raise TaughtAsFaceError(name, taught.pop())
+                card_id = taught.pop()
+                raise BadInputError(
+                    f"{name}: it shows card {card_id}; turn one over or, if {card_id} lay face down in its"
+                    " batch, remove it from the lesson first",
+                    card=card_id,
+                )
             raise BadInputError(f"{name}: it shows only cards of the lesson; lay one face down, by itself")
         back = max(others, key=lambda card: card.support).picture
         doubt, alone = None, PictureIndex([back])

@@ -25,7 +25,8 @@ const ROLES = [
 const NO_CHOICES = { encoding: "", sheet: "", columns: "", heading: "", levels: "" };
 const EXAMPLE = "[easy]\nTent\nBoot\n…\n\n[hard]\nCanoe\n…";
 
-const choose = (key) => changeSettings({ word_pack: key });
+/** The box names its command-line options, each of which is a field here. */
+const onThePage = (message) => message.replace(/--([a-z]+)/g, "the $1 below");
 
 const exportPack = ({ key, name }) =>
   attempt(async () => save(await get(`/api/packs/${key}.csv`, { as: "blob" }), `${name}.csv`));
@@ -41,7 +42,7 @@ function select(options, chosen, pick, attributes = {}) {
 const selectField = (label, ...rest) => h("label.field", { key: label }, h("span", label), select(...rest));
 
 /** The top of the file, with a choice above each column. `change` takes the choices that differ. */
-function columnsTable({ rows, columns, heading }, change) {
+function columnsTable({ rows, columns, heading, headings }, change) {
   const pick = (at) => (role) => {
     const others = columns.map((other) => (role === "level" && other === "level" ? "nothing" : other));
     others[at] = role;
@@ -51,8 +52,9 @@ function columnsTable({ rows, columns, heading }, change) {
     h("td", h(".field", select(ROLES, role, pick(at), { "aria-label": `Column ${at + 1}` })));
   const cell = (text, at) => h("td", { class: columns[at] === "nothing" && "muted" }, h("bdi", text));
   const row = (cells, at) => h("tr", { class: heading && at === 0 && "heading" }, cells.map(cell));
+  const label = headings.length ? "These are headings, not concepts" : "The first row is a heading";
   return [
-    toggle("The first row is a heading", null, heading, () => change({ heading: !heading })),
+    toggle(label, headings.join(" · "), heading, () => change({ heading: !heading })),
     h(
       ".file-top",
       { key: "columns", tabindex: 0, role: "group", "aria-label": "The top of your file" },
@@ -71,7 +73,7 @@ function levelNames(names, chosen, change) {
   );
 }
 
-function packItem(pack, chosen, remove) {
+function packItem(pack, chosen, choose, remove) {
   const counts = LEVELS.filter((level) => pack.cards[level]).map(
     (level) => `${pack.cards[level]}\u00a0${level}`,
   );
@@ -115,6 +117,9 @@ export default function packsScreen() {
   // The pack being made: { body, file, name, choices, showAll, busy, table, encoding, and preview or error }.
   let draft = null;
 
+  // A refusal may mean that the list is stale.
+  const choose = (key) => changeSettings({ word_pack: key }).finally(() => shelf.reload());
+
   function send(path, { body, file, name, choices }) {
     return post(`${path}?${new URLSearchParams({ file, name, ...choices })}`, body);
   }
@@ -149,9 +154,9 @@ export default function packsScreen() {
     adding.busy = Boolean(added);
     if (!added) return;
     if (!(adding.body instanceof File)) typed = "";
-    await Promise.all([shelf.reload(), choose(added.key)]);
+    const chosen = await choose(added.key);
     discard();
-    toast("Added. New games use it.", "good");
+    toast(chosen ? "Added. New games use it." : "Added.", "good");
   }
 
   function discard() {
@@ -173,7 +178,7 @@ export default function packsScreen() {
       h("p.muted", "With no boxed cards, Nobjects deals from the pack in use."),
       h(
         "ul.list",
-        packs.map((pack) => packItem(pack, chosen, remove)),
+        packs.map((pack) => packItem(pack, chosen, choose, remove)),
       ),
       h("h2", "Make your own"),
       h("p", "Any language will do. Give one concept a line, or a spreadsheet with words and levels."),
@@ -190,11 +195,11 @@ export default function packsScreen() {
 
   function drawChoices(encodings) {
     const { table, choices } = draft;
-    const sheets = (table?.sheets ?? []).map((name) => [name, name]);
+    const sheets = [["", "Choose one"], ...(table?.sheets ?? []).map((name) => [name, name])];
     const pickSheet = (sheet) => look({ ...draft, choices: { ...NO_CHOICES, sheet } });
     const pickEncoding = (encoding) => change({ encoding });
     return [
-      sheets.length > 1 && selectField("Sheet", sheets, choices.sheet || sheets[0][0], pickSheet),
+      sheets.length > 2 && selectField("Sheet", sheets, choices.sheet, pickSheet),
       table?.rows.length > 0 && table.columns.length <= MOST_COLUMNS && columnsTable(table, change),
       table?.level_names.length > 0 && levelNames(table.level_names, choices.levels, change),
       draft.body instanceof File &&
@@ -206,6 +211,8 @@ export default function packsScreen() {
   function drawDraft(encodings) {
     const { preview, error, showAll, table } = draft;
     const asking = error && table?.sure === false;
+    const question =
+      table?.columns?.length > 1 ? "What is in each column? Choose above it." : "Are these lines headings?";
     const agree = () => change({ columns: table.columns, heading: table.heading });
     const hasMore =
       preview && !showAll && Object.values(preview.cards).some((deck) => deck.length > CARDS_SHOWN);
@@ -214,20 +221,16 @@ export default function packsScreen() {
     return [
       h("h2", { key: "preview" }, "Preview"),
       field("Name", { value: draft.name, maxlength: 80, dir: "auto", oninput: rename }),
-      asking && h("div", { role: "alert" }, note("info", "What is in each column? Choose above it.")),
-      asking && button("These are right", agree, { icon: "check" }),
+      error && h("div", { role: "alert" }, asking ? note("info", question) : note("foul", onThePage(error))),
       drawChoices(encodings),
-      error && !asking && h("div", { role: "alert" }, note("foul", error)),
+      asking && button("These are right", agree, { kind: "primary", icon: "check" }),
+      h(
+        ".row.fill",
+        button("Back", discard),
+        button("Add this pack", add, { kind: "primary", disabled: !preview }),
+      ),
       preview ? previewCards(preview, showAll) : !error && loadingLine("Reading…"),
       hasMore && button("Show every card", expand, { kind: "quiet" }),
-      h(
-        ".dock",
-        h(
-          ".row.fill",
-          button("Back", discard),
-          button("Add this pack", add, { kind: "primary", disabled: !preview }),
-        ),
-      ),
     ];
   }
 
