@@ -228,9 +228,10 @@ class ListLayout:
             roles[self._level_column] = "level"
         unnamed = (at for at, role in enumerate(roles) if not role)
         worded = {at for at in unnamed if not all(map(_is_number, self._values(at)))}
-        if not {"concepts", *Level}.isdisjoint(roles):
-            return [role or "nothing" for role in roles], not worded and roles.count("level") < 2
         is_sure = len(worded) <= 1 or ("level" in roles and len(worded) >= CONCEPTS_PER_CARD)
+        if not {"concepts", *Level}.isdisjoint(roles):
+            is_sure = not worded and roles.count("level") < 2
+            worded = worded if {"level", *Level}.isdisjoint(roles) else set()
         return [role or ("concepts" if at in worded else "nothing") for at, role in enumerate(roles)], is_sure
 
 

@@ -83,7 +83,8 @@ def read_words(data: bytes, name: str, choices: ListChoices | None = None) -> Wo
     encoding, shown = choices.encoding, dict[str, object](rows=[], level_names=[], sheets=[])
     try:
         if data.startswith(SIGNATURES):
-            encoding, sheets = "utf-8", read_sheets(data)
+            encoding = "utf-8"
+            sheets = read_sheets(data)
             shown["sheets"] = sorted(sheets, key=lambda sheet: sheet != choices.sheet)
             full = [name for name, rows in sheets.items() if sum(map(len, rows)) >= CONCEPTS_PER_CARD]
             if (sheet := choices.sheet or ", ".join(full or sheets)) not in sheets:

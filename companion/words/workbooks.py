@@ -2,6 +2,7 @@
 
 import io
 import multiprocessing
+import os
 import sys
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
@@ -32,6 +33,7 @@ def _read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     if sys.platform == "linux":
         import resource
 
+        os.close(2)  # or Rust prints a backtrace as it runs out of memory
         for limit, most in ((resource.RLIMIT_DATA, _MOST_MEMORY), (resource.RLIMIT_CPU, _MOST_SECONDS)):
             with suppress(ValueError):  # a lower limit is in force already
                 resource.setrlimit(limit, (most, most))

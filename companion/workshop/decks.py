@@ -72,9 +72,7 @@ class Workshop:
             isinstance(paper, str) and type(size) in (int, float) and type(backs) is type(table_card) is bool
         ):
             raise BadInputError("paper must be text, size a number, and backs and table_card true or false")
-        if table_card:
-            return self._start("Making the PDF", tasks.print_table_card, paper)
-        return self._start("Making the PDF", tasks.print_pdf, key, paper, size, backs)
+        return self._start("Making the PDF", tasks.print_pdf, None if table_card else key, paper, size, backs)
 
     def job(self, job_id: str) -> Answer:
         return self._jobs.find(job_id).shown()

@@ -17,6 +17,7 @@ from companion.workshop import tasks
 from companion.workshop.jobs import Jobs
 from companion.workshop.tasks import Photo
 from companion.workshop.teaching import review
+from companion.workshop.teaching.learning import PhotoLearner
 from companion.workshop.teaching.lesson import DEFAULT_NAME, Batch, Design, Lesson
 from companion.workshop.teaching.store import LessonStore
 from vision.sightings import Image
@@ -112,28 +113,29 @@ class LessonEditor:
         return self.view()
 
     def add_batch(self, upload: Upload | None) -> Answer:
-        return self._start("Learning a batch", tasks.add_batch, self._photo(upload))
+        return self._start("Learning a batch", PhotoLearner.add_batch, self._photo(upload))
 
     def add_missed(self, number: int, tap: Arguments) -> Answer:
-        return self._start("Adding a card", tasks.add_missed, number, review.read_spot(tap))
+        return self._start("Adding a card", PhotoLearner.add_missed, number, review.read_spot(tap))
 
     def retake(self, card_id: str, upload: Upload | None) -> Answer:
-        return self._start("Retaking a card", tasks.retake, card_id, self._photo(upload))
+        return self._start("Retaking a card", PhotoLearner.retake, card_id, self._photo(upload))
 
     def learn_action(self, name: str, upload: Upload | None) -> Answer:
         action = review.read_word(Action, name)
-        return self._start("Learning an action", tasks.learn_action, action, self._photo(upload))
+        return self._start("Learning an action", PhotoLearner.learn_action, action, self._photo(upload))
 
     def learn_back(self, upload: Upload | None) -> Answer:
-        return self._start("Learning the back", tasks.learn_back, self._photo(upload))
+        return self._start("Learning the back", PhotoLearner.learn_back, self._photo(upload))
 
     def reopen(self, key: str) -> Answer:
         if self.summary():
             raise RefusedError("not-now", "Finish or discard the lesson that you have begun first.")
-        return self._start("Opening a deck", tasks.reopen, Library(self._home), key)
+        return self._start("Opening a deck", PhotoLearner.reopen, Library(self._home), key)
 
     def finish(self, choose: bool) -> Answer:
-        return self._start("Saving the deck", tasks.finish, self._home, choose)
+        with self._writing():
+            return self._jobs.start("Saving the deck", tasks.finish, self._store, self._home, choose).shown()
 
     def _photo(self, upload: Upload | None) -> Photo:
         if upload:
@@ -143,9 +145,9 @@ class LessonEditor:
             raise RefusedError("not-now", "The camera has no picture. Use a photo from your phone instead.")
         return Photo("Camera", frame)
 
-    def _start(self, label: str, work: Callable[..., Answer], *arguments: Any) -> Answer:
+    def _start(self, label: str, step: Callable[..., Answer | None], *arguments: Any) -> Answer:
         with self._writing():
-            return self._jobs.start(label, tasks.lesson_step, work, self._store, *arguments).shown()
+            return self._jobs.start(label, tasks.learn, self._store, step, *arguments).shown()
 
     def _change(self, change: Callable[[Lesson], Lesson]) -> Answer:
         with self._writing():

@@ -12,7 +12,7 @@ _STRIPES = (Edge.PINK, Edge.GREEN, Edge.ORANGE, Edge.CYAN)
 
 # Corner marks are printed over the pictures and are no part of them. They lie in the rim, which vision all
 # but ignores, so one picture reads a card with or without them. In card sides: a quarter larger, further in
-# or boldly outlined, they leave cards unsure (see the benchmark `prints`).
+# or boldly outlined, they leave cards unsure.
 _FROM_LEFT = 0.055
 _RADIUS, _FROM_TOP = 0.04, (0.175, 0.268)
 # Between a name of two lines and a connector on the left.

@@ -19,9 +19,9 @@ def test_a_pack_is_previewed_mended_added_and_deleted(room, party):
         tap(page, "Choose a file")
     saved = "".join(f"{word};1\r\n" for word in WORDS).encode("cp1250")
     chooser.value.set_files({"name": "Slova.csv", "mimeType": "text/csv", "buffer": saved})
-    page.get_by_label("Encoding").select_option(label="Western European")
+    page.get_by_label("Encoding").select_option("cp1252")
     page.get_by_text("èaj").first.wait_for()
-    page.get_by_label("Encoding").select_option(label="Central European")
+    page.get_by_label("Encoding").select_option("cp1250")
     page.get_by_text(" · ".join(WORDS)).wait_for()
     assert violations(page) == []
     page.get_by_label("Name", exact=True).fill("Česká slova")

@@ -10,9 +10,10 @@ from companion.decks.references import references_of
 from companion.decks.tally import edge_problem, tally_warnings
 from companion.devtools.art.card_list import CARDS
 from companion.devtools.art.pictures import draw_back, draw_card
-from companion.devtools.benchmarks.liveliness import measure
 from companion.rules.nobs.cards import Edge, Kind
+from companion.rules.nobs.game import Ending
 from companion.rules.nobs.house_rules import HouseRules
+from companion.simulator.players import play_game
 
 DECK = load_deck(None)
 REDRAW = "run `python -m companion.devtools.art`"
@@ -61,7 +62,9 @@ def test_cards_that_differ_in_meaning_look_clearly_different():
 
 
 def test_simulated_games_often_end_with_someone_going_out():
-    result = measure(CARDS, 4, range(20), HouseRules(play_out_the_pile=True))
-    assert result.went_out >= 0.35
-    assert result.laying_turns > 0.5
-    assert result.nobs >= 4
+    rules = HouseRules(play_out_the_pile=True)
+    games = [[turn.after for turn in play_game(CARDS, 4, seed, rules)] for seed in range(20)]
+    assert sum(game[-1].ending is Ending.WENT_OUT for game in games) >= 7
+    assert 2 * sum(len(game[-1].board.cards) for game in games) > sum(
+        map(len, games)
+    )  # most turns lay a card

@@ -6,23 +6,29 @@ import subprocess
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
+from reportlab.lib.units import inch, mm
 
+from companion.bench.stills_scoring import Label, Scorer
 from companion.cli import main
 from companion.decks.deck import load_deck
 from companion.decks.kept import token_of
 from companion.decks.palette import INKS
+from companion.decks.references import load_references
 from companion.devtools.art.tubes import COLOURS
-from companion.devtools.benchmarks.prints import cut_out, measure
 from companion.errors import BadInputError
 from companion.rules.nobs.board import Board, Placement
 from companion.rules.nobs.cards import Card, Edge
 from companion.rules.nobs.placing import Reason, judge
-from companion.workshop.printing import PAPERS, print_deck, print_table_card
+from companion.simulator.conditions import mixed_conditions
+from companion.simulator.stills import still
+from companion.workshop.printing import DEFAULT_SIZE_MM, PAPERS, Sheet, print_deck, print_table_card
 from companion.workshop.rules_sheet import EXAMPLES
 from companion.workshop.table_card import LIGHTS_IN_PLAY, OTHER_LIGHTS
 from hardware.gestures import BUTTONS
 from hardware.signals import Light
 from tests.decks.small_deck import picture, write_deck
+from vision.cards import Recogniser
+from vision.pictures import read_picture
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs pdftoppm (poppler-utils)")
 
@@ -43,6 +49,18 @@ def printed(tmp_path_factory):
     pdf = tmp_path_factory.mktemp("printed") / "deck.pdf"
     assert main(["deck", "print", "--out", str(pdf)]) == 0
     return pdf
+
+
+def cut_out(pdf, pixels):
+    """The cards of the built-in deck, printed with the default options."""
+    sheet = Sheet(*PAPERS["a4"], DEFAULT_SIZE_MM * mm)
+    scale, prefix = pixels / sheet.side, pdf.with_name("sheet")
+    subprocess.run(["pdftoppm", "-r", str(scale * inch), "-l", "4", pdf, prefix], check=True)
+    pages = [read_picture(path) for path in sorted(pdf.parent.glob("sheet-*"))]
+    lefts = [round(sheet.x(column) * scale) for column in range(sheet.columns)]
+    tops = [round((sheet.height - sheet.y(row)) * scale) for row in range(sheet.rows)]
+    cuts = (page[y : y + pixels, x : x + pixels] for page in pages for y in tops for x in lefts)
+    return {card.id: cut.copy() for card, cut in zip(load_deck(None).cards, cuts, strict=False)}
 
 
 @pytest.fixture(scope="module")
@@ -80,9 +98,12 @@ def test_prints_with_and_without_corner_marks_read_surely_on_a_table(new_cards, 
     (tmp_path / "old.pdf").write_bytes(print_deck(load_deck(None)))
     old_cards = cut_out(tmp_path / "old.pdf", 200)
     assert corner_inks(old_cards["c27"]) == set()
+    references = load_references(None)
     for prints in (old_cards, new_cards), (new_cards, old_cards):
         mixed = {card_id: prints[index % 2][card_id] for index, card_id in enumerate(old_cards)}
-        tally = measure([mixed], seeds=[1])
+        image, truth = still(mixed, mixed_conditions(1), 1, len(mixed))
+        labels = [Label(each.center, each.side, each.id, (each.rotation,), each.cell) for each in truth]
+        tally = Scorer(references).tally(Recogniser(references).scan(image), labels)
         assert tally.counts["right"] == tally.cards == 74, tally
 
 

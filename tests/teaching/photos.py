@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from companion.bench.lesson_photos import lay_out
 from companion.simulator.conditions import CONDITIONS
 from companion.simulator.decks import make_deck
+from tests.teaching.laying_out import lay_out
 
 SIZE = (800, 480)
 # The Asshole, The Four Skin, two balls, two shafts and two heads: every kind and every ink.

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.bench.lesson_photos import lay_out
 from companion.simulator.camera import Camera
 from companion.simulator.conditions import CONDITIONS
+from tests.teaching.laying_out import lay_out
 from tests.teaching.photos import FEW, SIZE, deck, in_rows, laid_out, tile
 from vision.cutting import cut_card_at, cut_cards
 from vision.cutting.finding import OblongCardsError

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.bench.lesson_photos import lay_out
 from companion.decks.deck import load_deck, save_deck
 from companion.decks.library import Library
 from companion.errors import BadInputError
@@ -20,6 +19,7 @@ from companion.workshop.teaching.copies import PictureIndex
 from companion.workshop.teaching.learning import PhotoLearner
 from companion.workshop.teaching.lesson import Cutout, Design, Lesson, Proposal
 from companion.workshop.teaching.store import LessonStore
+from tests.teaching.laying_out import lay_out
 from tests.teaching.photos import (
     FEW,
     OTHERS,
@@ -124,14 +124,14 @@ def actions(store):
 def test_an_action_is_taught_by_showing_only_its_cards(store, lesson):
     show = PhotoLearner(store).learn_action
     skips = laid_out(("s31", "s30"), "tilted", seed=2).photo
-    assert show(Action.SKIP, skips, "skips.jpg") == (2, None)
+    assert show(Action.SKIP, skips, "skips.jpg") == {"cards": 2, "warning": None}
     assert actions(store) == {"c05": "skip", "c06": "skip"}
     assert (store.load().size, review.doubts(store.load())) == (8, review.doubts(lesson))
     with pytest.raises(BadInputError, match="whose action is skip"):  # they were left on the table
         show(Action.REVERSE, skips, "skips.jpg")
     with pytest.raises(BadInputError, match="shows 16 cards"):
         show(Action.REVERSE, in_rows([tile(ORANGE)] * 16, GREY), "batch.jpg")
-    found, warning = show(Action.ALL_DRAW, laid_out(("s70", "s32")).photo, "8.jpg")
+    found, warning = show(Action.ALL_DRAW, laid_out(("s70", "s32")).photo, "8.jpg").values()
     assert (found, warning[:21]) == (1, "Only 1 of the 2 cards")
     assert actions(store) == {"c05": "skip", "c06": "skip", "c07": "all-draw"}
     assert store.load().cards[6].kind is Kind.BALLS
@@ -157,7 +157,7 @@ def test_a_retake_keeps_the_way_up_and_the_corrections(store, folder):
 def test_the_back_is_saved_with_the_deck_and_never_taught_as_a_card(store, tmp_path):
     pictures = deck().pictures | {"back": card_back()}
     photo = lay_out(pictures, ["s30", "back"], CONDITIONS["plain"], 0, SIZE).photo
-    assert PhotoLearner(store).learn_back(photo, "back.jpg") is None
+    assert PhotoLearner(store).learn_back(photo, "back.jpg") == {"warning": None}
     PhotoLearner(store).add_batch(
         lay_out(pictures, [*OTHERS, "back"], CONDITIONS["plain"], 0, SIZE).photo, "2.jpg"
     )
@@ -170,7 +170,7 @@ def test_the_back_is_saved_with_the_deck_and_never_taught_as_a_card(store, tmp_p
 def test_a_patterned_back_is_cut_out_whole_from_close_up(tmp_path):
     store = LessonStore(tmp_path)
     photo = lay_out({"back": card_back()}, ["back"], CONDITIONS["plain"], 0, SIZE).photo
-    assert PhotoLearner(store).learn_back(photo, "back.jpg") is None
+    assert PhotoLearner(store).learn_back(photo, "back.jpg") == {"warning": None}
     assert PictureIndex([card_back()]).match(read_picture(store.picture(store.load().back)))
 
 
@@ -196,14 +196,14 @@ def test_a_retake_of_another_card_is_refused_and_of_an_unknown_one_doubted(store
     with pytest.raises(BadInputError, match="shows card c07, not c05"):
         PhotoLearner(store).retake("c05", laid_out(("s70",)).photo, "other.jpg")
     assert store.load() == lesson
-    warning = PhotoLearner(store).retake("c05", in_rows([tile(ORANGE)], GREY), "odd.jpg")
+    warning = PhotoLearner(store).retake("c05", in_rows([tile(ORANGE)], GREY), "odd.jpg")["warning"]
     assert "unlike the old one" in warning
     assert warning in review.doubts(store.load())["c05"]
 
 
 @pytest.mark.parametrize(("ids", "doubt"), [(("s32",), "a connector"), (OTHERS, "several different")])
 def test_an_untaught_face_is_doubted_as_the_back(store, ids, doubt):
-    assert doubt in PhotoLearner(store).learn_back(laid_out(ids).photo, "back.jpg")
+    assert doubt in PhotoLearner(store).learn_back(laid_out(ids).photo, "back.jpg")["warning"]
     assert doubt in store.load().back_doubt
 
 
@@ -337,7 +337,7 @@ def test_a_corrected_deck_keeps_its_ids_and_every_picture_and_says_its_new_name(
     library.remember(key, "knot/1", pictures[9])
     library.learnt(key).add("c07", "named", pictures[1], 2)
 
-    tasks.reopen(lambda *_: None, store, library, key)
+    PhotoLearner(store).reopen(library, key)
     assert [card.id for card in review.separate(store.load(), "knot/1").cards] == ["c07", "c08", "c09", "c10"]
     saved = tasks.finish(lambda *_: None, store, home, choose=False)
     assert (saved["name"], library.get(saved["key"]).cards) == ("Attic (2)", tuple(cards))

@@ -232,10 +232,13 @@ def test_headings_in_any_language_can_be_named_as_levels():
 
 @pytest.mark.parametrize("width", [3, 6])
 def test_columns_that_may_be_categories_are_asked_about(width):
-    saved = table(["ABCDEF"[:width], *(THINGS[at : at + width] for at in range(0, 18, width))])
-    with pytest.raises(BadInputError, match="columns are not clear"):
+    saved = table([["Things", *"BCDEF"][:width], *(THINGS[at : at + width] for at in range(0, 18, width))])
+    with pytest.raises(BadInputError, match="columns are not clear") as question:
         read(saved)
-    assert all_of(read(saved, columns=",".join(["concepts"] * width), heading="yes")) == THINGS
+    assert (
+        all_of(read(saved, columns=",".join(question.value.details["table"]["columns"]), heading="yes"))
+        == THINGS
+    )
 
 
 def test_a_heading_is_proposed_and_can_be_overruled():

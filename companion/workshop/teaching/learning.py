@@ -10,7 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from companion.decks.deck import Deck
+from companion.decks.deck import load_deck
+from companion.decks.library import Library
 from companion.decks.references import storable_file
 from companion.errors import BadInputError
 from companion.keys import name_after
@@ -35,6 +36,7 @@ ALIKE = 0.7  # correlation; two pictures of one card have more, even if one is b
 MOST_OF_AN_ACTION = 12  # cards; the rulebook's deck has a few of each, and a batch has about 25
 JPEG_QUALITY = 94
 
+Outcome = dict[str, int | str | None]  # how many `cards` a step found, and any `warning`
 Progress = Callable[[float, str], None]  # how much is done, from 0 to 1, and what comes next
 
 
@@ -43,7 +45,7 @@ class PhotoLearner:
         self._store = store
         self._progress = progress
 
-    def add_batch(self, photo: Image, name: str) -> Cutting:
+    def add_batch(self, photo: Image, name: str) -> Outcome:
         """Add every card in the photo, as a new design or as a copy of one already seen."""
         lesson = self._store.load()
         cutting = self._cut(photo, name)
@@ -53,7 +55,7 @@ class PhotoLearner:
         lesson = lesson.with_batch(name_after(Path(name).name), cutting.cut_off, small, kept)
         faces = [card for card in cutting.cards if not self._is_back(lesson, card)]
         self._read_and_save(self._with_cards(lesson, lesson.last_batch, photo, faces))
-        return cutting
+        return {"cards": len(faces)}
 
     def add_missed(self, number: int, spot: Spot) -> None:
         """Add the card at the spot that the owner tapped in a batch's photo."""
@@ -73,8 +75,8 @@ class PhotoLearner:
             raise BadInputError("That card is face down.")
         self._read_and_save(self._with_cards(lesson, number, photo, [card]))
 
-    def retake(self, card_id: str, photo: Image, name: str) -> str | None:
-        """Give a card the likeliest picture in the photo, the same way up. Returns any warning."""
+    def retake(self, card_id: str, photo: Image, name: str) -> Outcome:
+        """Give a card the likeliest picture in the photo, the same way up."""
         lesson = self._store.load()
         (design,) = find_designs(lesson, [card_id])
         old = PictureIndex([self._read(design.best_cutout.picture)])
@@ -91,10 +93,10 @@ class PhotoLearner:
         picture, flaw = self._keep(card.picture, likeness.turns), warning or _flaw(card)
         cutouts = tuple(replace(each, picture=picture, flaw=flaw) for each in design.cutouts)
         self._read_and_save(lesson.with_changed(replace(design, cutouts=cutouts, checked=False)))
-        return warning
+        return {"warning": warning}
 
-    def learn_action(self, action: Action, photo: Image, name: str) -> tuple[int, str | None]:
-        """Give the action to the lesson's cards that are in the photo. Returns how many, and any warning."""
+    def learn_action(self, action: Action, photo: Image, name: str) -> Outcome:
+        """Give the action to the lesson's cards that are in the photo."""
         lesson, cards = self._store.load(), self._cut(photo, name).cards
         if len(cards) > MOST_OF_AN_ACTION:
             raise BadInputError(f"{name}: it shows {len(cards)} cards; clear away those without this action")
@@ -106,8 +108,8 @@ class PhotoLearner:
         for design in find_designs(lesson, list(shown)):
             if design.action not in (None, action):
                 raise BadInputError(f"{name}: it shows a card whose action is {design.action}; clear it away")
-            # Copies that were not shown may be plain cards, wrongly taken for this one.
-            sure = (design.id, True) in matches and shown[design.id] >= design.card.copies
+            # If the numbers differ, a plain card may have been taken for a copy of this one.
+            sure = (design.id, True) in matches and shown[design.id] == design.card.copies
             if design.action is None or sure:
                 design = replace(
                     design, action=action, action_unsure=not sure, checked=design.checked and sure
@@ -121,10 +123,10 @@ class PhotoLearner:
                 " glare, or add the others to the lesson."
             )
         self._store.save(lesson)
-        return len(matches), warning
+        return {"cards": len(matches), "warning": warning}
 
-    def learn_back(self, photo: Image, name: str) -> str | None:
-        """Keep the card in the photo that is not a face. Returns any warning."""
+    def learn_back(self, photo: Image, name: str) -> Outcome:
+        """Keep the card in the photo that is not a face."""
         lesson, cards = self._store.load(), self._cut(photo, name, close_up=True).cards
         ids, index = self._index(lesson)
         matches = [index.match(card.picture) for card in cards]
@@ -147,10 +149,11 @@ class PhotoLearner:
         ):
             doubt = "It seems to have a connector, like a face. Is it the back?"
         self._store.save(replace(lesson, back=self._keep(back), back_doubt=doubt))
-        return doubt
+        return {"warning": doubt}
 
-    def reopen(self, deck: Deck, key: str | None = None) -> None:
+    def reopen(self, library: Library, key: str) -> None:
         """Begin from a finished deck, with its ids and all its pictures, to correct it or add to it."""
+        deck = load_deck(library.folder_of(key))
 
         def keep(path: Path) -> str:
             return self._store.add_picture(storable_file(path, deck.name))

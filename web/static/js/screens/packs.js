@@ -197,14 +197,15 @@ export default function packsScreen() {
     const { table, choices } = draft;
     const sheets = [["", "Choose one"], ...(table?.sheets ?? []).map((name) => [name, name])];
     const pickSheet = (sheet) => look({ ...draft, choices: { ...NO_CHOICES, sheet } });
+    const named = encodings.map(([name, label]) => [name, `${label}: ${name}`]);
     const pickEncoding = (encoding) => change({ encoding });
     return [
       sheets.length > 2 && selectField("Sheet", sheets, choices.sheet, pickSheet),
       table?.rows.length > 0 && table.columns.length <= MOST_COLUMNS && columnsTable(table, change),
-      table?.level_names.length > 0 && levelNames(table.level_names, choices.levels, change),
+      table?.sure && table.level_names.length > 0 && levelNames(table.level_names, choices.levels, change),
       draft.body instanceof File &&
         (choices.encoding || !draft.encoding?.startsWith("utf-8")) &&
-        selectField("Encoding", [["", "Automatic"], ...encodings], choices.encoding, pickEncoding),
+        selectField("Encoding", [["", "Automatic"], ...named], choices.encoding, pickEncoding),
     ];
   }
 

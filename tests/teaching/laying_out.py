@@ -4,13 +4,10 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
-import numpy as np
-
 from companion.simulator import things
 from companion.simulator.camera import Camera
 from companion.simulator.conditions import Conditions
-from companion.simulator.optics import Optics, Size
+from companion.simulator.optics import Size
 from vision.cutting.shapes import Quad
 from vision.sightings import Image
 
@@ -30,9 +27,8 @@ def lay_out(
     conditions: Conditions,
     seed: int = 0,
     size: Size = (2304, 1296),
-    table: Image | None = None,
 ) -> LaidOut:
-    """The cards in loose rows, any way up, as large as fits. `table` replaces the simulator's surface."""
+    """The cards in loose rows, any way up, as large as fits."""
     chance = random.Random(seed)
     columns = min(len(ids), round((len(ids) * size[0] / size[1]) ** 0.5))
     rows = -(-len(ids) // columns)
@@ -51,14 +47,6 @@ def lay_out(
         )
         for index, card_id in enumerate(ids)
     ]
-    photo = camera.frame(laid) if table is None else _pasted(table, laid, camera.optics)
+    photo = camera.frame(laid)
     corners = [camera.optics.to_picture(thing.outline(1)) for thing in laid]
     return LaidOut(photo, list(zip(ids, corners, strict=True)))
-
-
-def _pasted(table: Image, laid: Sequence[things.Thing], optics: Optics) -> Image:
-    photo = cv2.resize(table, optics.size, interpolation=cv2.INTER_CUBIC)
-    for thing in laid:
-        things.paste(photo, (0, 0), thing, optics)
-    noise = np.random.default_rng(0).standard_normal(photo.shape, np.float32) * 2
-    return cv2.add(cv2.GaussianBlur(photo, (0, 0), 0.7), noise, dtype=cv2.CV_8U)
