@@ -8,8 +8,11 @@ from statistics import median, quantiles
 import click
 import cv2
 
+from companion.bench.play_answers import HonestPlayers, deal
+from companion.bench.play_clues import ClueGame
 from companion.bench.play_games import MISHAP_SHARE, SILENCE_SECONDS, SimulatedGame
 from companion.bench.play_score import Score
+from companion.decks.deck import load_deck
 from companion.simulator.art import STYLES
 from companion.simulator.conditions import mixed_conditions
 from companion.simulator.decks import make_deck
@@ -19,21 +22,39 @@ OUTCOMES = ("right", "amber", "missed", "misread", "false foul", "foul passed")
 CARD_PIXELS = (60, 64, 68, 72)  # the small end of what play needs, which is both harder and quicker
 
 
-def play(
-    seed: int, mishaps: bool = True, frames_a_second: float = FRAMES_A_SECOND, pile: bool = True
-) -> Score:
-    """One game, whose deck, table, lamp, camera and players all follow from its seed."""
-    deck = make_deck(list(STYLES)[seed % len(STYLES)], seed)
-    conditions = replace(
-        mixed_conditions(seed), card_pixels=CARD_PIXELS[seed // len(STYLES) % len(CARD_PIXELS)]
-    )
-    table = Rehearsal(deck, size=(64, 64), frames_a_second=frames_a_second)  # the game brings its own table
-    return SimulatedGame(deck, table, conditions, seed, pile_in_view=pile).play(MISHAP_SHARE * mishaps)
+def games_from(
+    seeds: Iterable[int],
+    *,
+    pixels: bool = True,
+    pile: bool = True,
+    comings: bool = False,
+    fps: float = FRAMES_A_SECOND,
+) -> Iterator[HonestPlayers]:
+    """Games to be played in turn, whose deck, table, lamp, camera and players all follow from their seeds.
+
+    An odd seed is a rematch of the one before, unless people come and go.
+    """
+    last: tuple[int, HonestPlayers] | None = None
+    for seed in seeds:
+        deck = make_deck(list(STYLES)[seed % len(STYLES)], seed) if pixels else None
+        turns = deal(deck.cards if deck else load_deck(None).cards, seed, comings=comings)
+        if deck:
+            size = CARD_PIXELS[seed // len(STYLES) % len(CARD_PIXELS)]
+            conditions = replace(mixed_conditions(seed), card_pixels=size)
+            table = Rehearsal(deck, size=(64, 64), frames_a_second=fps)  # the game brings its own table
+            players: HonestPlayers = SimulatedGame(deck.pictures, table, conditions, turns, seed, pile)
+        else:
+            players = ClueGame(turns, seed, pile)
+        if last and last[0] == seed - 1 and seed % 2 and not comings:
+            room = last[1].game.engine.room
+            players.game.engine.room.seats.remember_angles(room.seats.recent_angles(room.now), 0)
+        yield players
+        last = seed, players
 
 
 def report(first_seed: int = 0) -> Iterator[str]:
     """The short form: one game."""
-    yield from summary(play(first_seed))
+    yield from summary(next(games_from([first_seed])).play())
 
 
 def summary(score: Score) -> Iterator[str]:
@@ -47,12 +68,25 @@ def summary(score: Score) -> Iterator[str]:
 
     taps = sorted(name for name in counts if name.startswith("tap: ") and name != "tap: habit")
     yield "Simulated play: " + listed(("games", "turns", "placements", "fouls", "mishaps"))
-    yield f"  presses and taps a game: {sum(counts[name] for name in taps) / counts['games']:.2f}"
-    yield from (f"    {name.removeprefix('tap: ')}: {each_game(name)}" for name in taps)
-    yield f"    not counted, since nothing needed them: {each_game('tap: habit')} presses out of habit"
-    yield f"  questions a game: {each_game('questions')}"
+    kinds = (kind for kind in ("first games", "rematches") if counts[kind])
+    yield "  presses and taps: " + ", ".join(
+        f"{counts[f'taps in {it}'] / counts[it]:.2f} in {it}" for it in kinds
+    )
+    yield from (f"    {name.removeprefix('tap: ')}: {each_game(name)} a game" for name in taps)
+    yield f"  questions a game, besides the seats and the ending: {each_game('other questions')}"
     yield f"  turns given to the right player: {counts['turns right'] / counts['turns']:.2%}"
-    yield "  " + listed(("wrong buzzes", "wrong winners", "endings missed", "stray moves", "given up"))
+    bands = sorted(
+        (name.split()[-1] for name in counts if name.startswith("held at")), key=float, reverse=True
+    )
+    for band in bands:
+        right, held = counts[f"right at {band}"], counts[f"held at {band}"]
+        yield f"  counts in the band of certainty from {float(band):.0%}: {right / held:.1%} of {held} right"
+    yield "  " + listed(
+        ("wrong winners", "false last cards", "endings missed", "wrong guesses at a stalemate")
+    )
+    yield "  " + listed(("draws told", "false draws", "wrong buzzes", "stray moves", "given up"))
+    if not counts["frames"]:
+        return
     yield "  placements: " + listed((*OUTCOMES, "laid again", "fouls buzzed"))
     yield f"  placements with neither verdict nor reason for {SILENCE_SECONDS:g} s: {counts['silent']}"
     yield f"  warnings a game: {each_game('warnings')}, of which needless: {each_game('needless warnings')}"
@@ -68,6 +102,10 @@ def summary(score: Score) -> Iterator[str]:
 @click.option("--seed", type=click.IntRange(0), default=1000, show_default=True, help="The first game's.")
 @click.option("--mishaps/--no-mishaps", default=True, show_default=True)
 @click.option("--pile/--no-pile", default=True, show_default=True, help="Whether the picture shows it.")
+@click.option(
+    "--pixels/--no-pixels", default=True, show_default=True, help="Or else vision's reports are made up."
+)
+@click.option("--comings", is_flag=True, help="People join and leave.")
 @click.option("--fps", type=click.FloatRange(1, 120), default=FRAMES_A_SECOND, show_default=True)
 @click.option("--faults", is_flag=True, help="List everything that was not right, as it happens.")
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Keep the score, game by game.")
@@ -77,6 +115,8 @@ def main(
     seed: int,
     mishaps: bool,
     pile: bool,
+    pixels: bool,
+    comings: bool,
     fps: float,
     faults: bool,
     save: Path | None,
@@ -85,7 +125,9 @@ def main(
     """Play games, or add up the SAVED scores of other runs."""
     cv2.setNumThreads(1)
     total = Score()
-    played = (play(each, mishaps, fps, pile) for each in range(seed, seed + games))
+    SimulatedGame.mishap_share = MISHAP_SHARE * mishaps
+    seeds = range(seed, seed + games)
+    played = (each.play() for each in games_from(seeds, pixels=pixels, pile=pile, comings=comings, fps=fps))
     for score in map(Score.load, saved) if saved else played:
         total.add(score)
         if faults and score.faults:

@@ -1,28 +1,21 @@
 """Plays one whole game on the simulated table, and counts what the referee gets right."""
 
-import itertools
 import json
 import math
-import random
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from companion.bench import play_answers
+from companion.bench.play_answers import GivenUpError, HonestPlayers
 from companion.bench.play_mishaps import DROPPED, MishapMaker
-from companion.bench.play_score import Score
-from companion.rules.nobs.board import Cell, Placement
-from companion.rules.nobs.game import FEWEST_PLAYERS, MOST_PLAYERS, Nobs
-from companion.rules.nobs.house_rules import HouseRules
+from companion.rules.nobs.board import Cell
 from companion.rules.nobs.moves import Place
 from companion.rules.nobs.placing import Reason
 from companion.simulator.conditions import Conditions
-from companion.simulator.decks import MadeUpDeck
-from companion.simulator.players import Turn, play_game
+from companion.simulator.players import Turn
 from companion.simulator.rehearsal import Rehearsal
 from companion.simulator.seated import CannotPlayPress, Laying, SeatedPlayers, table_to_fit
-from companion.table.commands import Answer, RefusedError
 from hardware.signals import Cue
+from vision.sightings import Image
 
 MISHAP_SHARE = 0.12  # of cards, before which something goes wrong
 SILENCE_SECONDS = 3.0  # a card may go this long with neither a verdict nor a reason
@@ -30,70 +23,36 @@ REACTION_SECONDS = 1.0  # before people act on an amber light, a warning or a fo
 TRIES = 3  # a card with no verdict is lifted and laid again; after this many the game is given up
 
 
-class _GivenUpError(Exception):
-    """The record and the table differ, and the players can find no way to put that right."""
-
-
-class SimulatedGame:
-    """The players tap only when they are asked, and then truthfully."""
+class SimulatedGame(HonestPlayers):
+    mishap_share, thinking_seconds = MISHAP_SHARE, 0.0
 
     def __init__(
         self,
-        deck: MadeUpDeck,
+        pictures: Mapping[str, Image],
         table: Rehearsal,
         conditions: Conditions,
+        turns: Sequence[Turn],
         seed: int,
-        players: int = 0,
         pile_in_view: bool = True,
     ) -> None:
-        self._table, self._seed, self._chance = table, seed, random.Random(seed)
-        players = players or self._chance.randint(FEWEST_PLAYERS, MOST_PLAYERS)
-        rules = HouseRules(play_out_the_pile=self._chance.random() < 0.5)
-        self._turns = list(play_game(deck.cards, players, seed, rules))
-        self._scene = table.scene = table_to_fit(deck.pictures, self._turns, conditions, seed)
-        self._players = SeatedPlayers(self._scene, self._turns, seed, pile_in_view)
+        """An even seed and the next seat their players alike."""
+        super().__init__(table.game, turns, seed)
+        self._table = table
+        self._scene = table.scene = table_to_fit(pictures, turns, conditions, seed)
+        self._players = SeatedPlayers(self._scene, turns, seed // 2, pile_in_view)
         self._mishap = MishapMaker(self._scene, self._players, self._chance)
-        self._played: list[Turn] = []
-        self._lying: dict[Cell, Placement] = {}
         self._events: list[dict[str, Any]] = []  # since the latest card set out
-        self._answered: list[Answer] = []
         self._blind: tuple[str, float, bool] | None = None  # why, when people act, and if they have before
         self._buzz_due = False
-        self._started = table.time
-        self._score = Score()
 
-    def play(self, mishap_share: float = MISHAP_SHARE, thinking: float = 0) -> Score:
-        dealt, counts = self._turns[0].before, self._score.counts
-        options = {"camera": True, "play-out-the-pile": dealt.house_rules.play_out_the_pile}
-        self._table.send("new_game", game="nobs", players=list(dealt.players), options=options)
-        counts["games"] += 1
-        try:
-            self._wait(1)
-            for turn in self._turns:
-                self._wait(thinking)
-                self._take(turn, self._chance.random() < mishap_share)
-            self._finish()
-        except _GivenUpError as error:
-            self._fault("given up", str(error))
-        # Passes with the pile empty leave no trace until the next card, so those after the last are left out.
-        traceless = itertools.takewhile(
-            lambda turn: turn.before.pile == 0 and not isinstance(turn.move, Place), reversed(self._played)
-        )
-        turns = self._played[: len(self._played) - len(list(traceless))]
-        truth = _movers([dealt, *(turn.after for turn in turns)])
-        missing = truth - _movers(self._table.game.host.match.states)
-        counts.update({"turns": truth.total(), "turns right": truth.total() - missing.total()})
-        if missing:
-            cards, _, player = min(missing)
-            self._fault(
-                "games with a wrong turn",
-                f"{missing.total()}, from {dealt.players[player]}'s at {cards} cards",
-            )
-        return self._score
+    @property
+    def _time(self) -> float:
+        return self._table.time
 
-    def _take(self, turn: Turn, with_mishap: bool) -> None:
-        self._played.append(turn)
-        if with_mishap and isinstance(turn.move, Place) and turn.before.board.cards:
+    def _act(self, turn: Turn) -> None:
+        self._wait(self.thinking_seconds)
+        unlucky = self._chance.random() < self.mishap_share
+        if unlucky and isinstance(turn.move, Place) and turn.before.board.cards:
             self._mishap.start(turn, turn.move.placement.cell)
             self._score.counts["mishaps"] += 1
             self._wait(0.5)
@@ -104,10 +63,6 @@ class SimulatedGame:
                 self._tap("press", {"button": "cannot_play"}, "habit")
             else:
                 self._wait(beat)
-        if isinstance(turn.move, Place) and not turn.before.board.cards:
-            self._own_up_to_passes(turn.before.turn)
-        self._answer()
-        self._check_winners(turn.after)
         self._mishap.end()
 
     # A card, from the hand setting out to its verdict
@@ -122,7 +77,7 @@ class SimulatedGame:
                 self._wait(REACTION_SECONDS)
                 del self._lying[card.cell]
                 return
-            if card.cell not in self._record.board.cards:
+            if card.cell not in self._record.board.cards or card.cell in self._record.board.unnamed:
                 self._answer()
             recorded = self._record.board.cards.get(card.cell)
             if recorded and recorded.meaning == card.meaning:
@@ -132,7 +87,7 @@ class SimulatedGame:
             self._wait(REACTION_SECONDS)
             self._scene.lay(card.card.id, card.cell, card.rotation, by=person)
             self._score.counts["laid again"] += 1
-        raise _GivenUpError(f"{card.card.id} at {card.cell} is not on the record")
+        raise GivenUpError(f"{card.card.id} at {card.cell} is not on the record")
 
     def _await_verdict(self, laying: Laying, counted: bool) -> None:
         cell, table = laying.placement.cell, self._table
@@ -176,76 +131,6 @@ class SimulatedGame:
             return "misread"
         return "amber" if verdict.get("tapped") else "right"
 
-    # What people say to the table
-
-    @property
-    def _record(self) -> Nobs:
-        return self._table.game.host.match.game
-
-    def _own_up_to_passes(self, opener: int) -> None:
-        """No camera can know that the first names had no balls. The players hear the wrong name called."""
-        if opener and (0, True, opener) not in _movers(self._table.game.host.match.states):
-            self._tap("played_by", {"name": self._record.players[opener]}, "the first names passed")
-
-    def _questions(self) -> list[Answer]:
-        """`_check_winners` and `_finish` see to the result's. Two others wait until they are asked aloud."""
-        asked = (each for each in self._table.game.host.questions() if each["id"] != "result")
-        return [each for each in asked if not (each["id"] in ("victim", "dispute") and each.get("optional"))]
-
-    def _answer(self) -> None:
-        while question := next((each for each in self._questions() if each not in self._answered), None):
-            self._answered.append(question)
-            if tap := play_answers.answer(question, self._played, self._lying):
-                self._tap(*tap)
-            elif not question.get("optional"):
-                self._fault("unanswered", str(question))
-        self._answered = [question for question in self._questions() if question in self._answered]
-
-    def _check_winners(self, truth: Nobs) -> None:
-        if (proposed := self._record.winners) and proposed != truth.winners:
-            self._fault(
-                "wrong winners",
-                f"{proposed} with {self._record.hands}, not {truth.winners} with {truth.hands}",
-            )
-            self._recount(truth)
-
-    def _recount(self, truth: Nobs) -> None:
-        """One count that is put right can mend another."""
-        for _ in range(2 * len(truth.players)):
-            if tap := next(play_answers.recount(self._record, truth), None):
-                self._tap(*tap, "a recount")
-
-    def _finish(self) -> None:
-        truth = self._turns[-1].after
-        self._wait(REACTION_SECONDS)
-        if extra := self._record.board.cards.keys() - truth.board.cards.keys():
-            self._fault("stray moves", f"at {sorted(extra)}")
-        self._declare_stalemate(truth)
-        if not self._record.ending:
-            self._fault("endings missed", f"{truth.ending}: {self._record.hands}, not {truth.hands}")
-            self._recount(truth)
-            self._declare_stalemate(truth)
-        self._check_winners(truth)
-        if self._record.winners != truth.winners:
-            raise _GivenUpError(f"the result is {self._record.winners}, not {truth.winners}")
-        self._tap("confirm_result", {}, "confirming the result")
-
-    def _declare_stalemate(self, truth: Nobs) -> None:
-        """Only the players know that no card in any hand fits."""
-        record = self._record
-        if not (record.ending or truth.finished) and (record.may_call_stalemate or not record.pile):
-            self._tap("call_stalemate" if record.may_call_stalemate else "nobody_can_play", {}, "stalemate")
-            self._answer()
-
-    def _tap(self, command: str, arguments: dict[str, Any], why: str = "answers") -> None:
-        self._score.counts[f"tap: {why}"] += 1
-        try:
-            events = self._table.send(command, **arguments)
-        except RefusedError as refusal:
-            self._fault("refused", f"{command} {arguments}: {refusal}")
-        else:
-            self._hear(events, tapped=True)
-
     # Time
 
     def _wait(self, seconds: float) -> None:
@@ -270,12 +155,11 @@ class SimulatedGame:
             self._mishap.remedy(why)
             self._blind = why, moment.time + SILENCE_SECONDS, True
 
-    def _hear(self, events: list[dict[str, Any]], **more: bool) -> None:
+    def _hear(self, events: list[dict[str, Any]]) -> None:
+        super()._hear(events)
         for event in events:
-            self._events.append({**event, "time": round(self._table.time, 3), **more})
-            if event["event"] == "asked" and any(each["text"] == event["text"] for each in self._questions()):
-                self._fault("questions", event["text"])
-            elif event["event"] == "clear":
+            self._events.append({**event, "time": round(self._table.time, 3)})
+            if event["event"] == "clear":
                 self._blind = None
             elif event["event"] == "blind":
                 self._blind = event["why"], self._table.time + REACTION_SECONDS, False
@@ -284,21 +168,9 @@ class SimulatedGame:
                     self._fault("needless warnings", event["why"])
 
     def _fault(self, kind: str, detail: str) -> None:
-        self._score.counts[kind] += 1
-        when = f"game {self._seed}, turn {len(self._played)}, {self._table.time - self._started:.1f} s"
-        during = f" ({self._mishap.name})" if self._mishap.name else ""
-        self._score.faults.append(f"{when}{during}: {kind}: {detail}")
+        super()._fault(kind, f"({self._mishap.name}) {detail}" if self._mishap.name else detail)
 
 
 def _rests_on_a_count(event: dict[str, Any]) -> bool:
     """Such a verdict is an amber question."""
     return event.get("reasons") in ([Reason.ALREADY_PLAYED], [Reason.MUST_FINISH_WITH_HEAD])
-
-
-def _movers(states: Sequence[Nobs]) -> Counter[tuple[int, bool, int]]:
-    """Each turn as the number of cards on the board before it, whether it laid one, and whose it was."""
-    return Counter(
-        (len(before.board.cards), len(after.board.cards) > len(before.board.cards), after.effects.mover)
-        for before, after in itertools.pairwise(states)
-        if after.effects.mover is not None
-    )

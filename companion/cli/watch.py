@@ -9,7 +9,7 @@ from companion.cli.options import deck_option, echo_json, json_option
 from companion.decks.deck import Deck, load_deck
 from companion.decks.library import Library
 from companion.decks.references import references_of
-from companion.games.nobs.reports import report_summary
+from companion.games.nobs.host import COUNT_PLAYERS
 from companion.games.nobs.watching import WatchedGame
 from companion.home import find_home
 from companion.simulator.source import SimulatedTable
@@ -23,13 +23,13 @@ from hardware.signals import Cue
 from hardware.sources import open_source
 from vision.pictures import read_picture
 
-SIMULATED = "simulated"
+SIMULATED, AUTO = "simulated", "auto"
 
 
 @click.command("watch")
 @click.argument("source")
 @deck_option
-@click.option("--players", metavar="ANN,BO", help="Follow turns too. The names are in playing order.")
+@click.option("--players", metavar="ANN,BO", help="Follow turns too: names in playing order, or auto.")
 @json_option
 def command(source: str, deck_folder: Path | None, players: str | None, as_json: bool) -> None:
     """Judge each card as it is laid.
@@ -38,9 +38,10 @@ def command(source: str, deck_folder: Path | None, players: str | None, as_json:
     or simulated.
     """
     home, deck = find_home().absolute(), load_deck(deck_folder)
-    settings, names = load_settings(home), [] if players is None else players.split(",")
+    settings, names = load_settings(home), [] if players in (None, AUTO) else str(players).split(",")
+    options: dict[str, object] = {COUNT_PLAYERS: players == AUTO}
     cues: list[Cue] = []
-    game = WatchedGame(deck.cards, references_of(deck), names, settings=settings, play=cues.append)
+    game = WatchedGame(deck.cards, references_of(deck), names, options, settings, cues.append)
     game.engine.other_deck.library = Library(home)
     index = 0
     with closing(_open(source, deck, settings.mains_hz)) as frames, suppress(KeyboardInterrupt):
@@ -55,8 +56,8 @@ def command(source: str, deck_folder: Path | None, players: str | None, as_json:
                 for cue in cues:
                     lights.play(cue)
             cues.clear()
-    if names:
-        _print(report_summary(game.host.match), index, as_json)
+    for report in game.finish() if players else ():
+        _print(report, index, as_json)
 
 
 def _print(report: Report, frame: int, as_json: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol, Self
 
 LOG_FORMAT = 1
-GAME_OVER = "game-over"
+GAME_OVER, NO_ROOM = "game-over", "no-room"
 _LONGEST_CAUSE = 200
 
 Line = Mapping[str, Any]
@@ -23,7 +23,12 @@ class Game(Protocol):
     """An immutable state of play. Undo is the state before."""
 
     @property
-    def players(self) -> tuple[str, ...]: ...
+    def players(self) -> tuple[str, ...]:
+        """All who have been in the game."""
+
+    @property
+    def seated(self) -> tuple[str, ...]:
+        """Those who have not left, in playing order. With only one, the game has ended unfinished."""
 
     @property
     def winners(self) -> tuple[str, ...] | None: ...

@@ -103,6 +103,8 @@ class DemoPlayers:
             yield from at_leisure(players, turn)
             if isinstance(turn.move, Place):
                 yield from _until_shown(table, turn.move.placement.cell)
+                if not turn.before.board.cards:
+                    self._tap(table, "played_by", name=turn.before.next, first=True)
         yield 2.0
         self._tap(table, "confirm_result")
         yield 8.0

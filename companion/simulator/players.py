@@ -1,15 +1,17 @@
 """Simulated players, who hold real hands and keep a head back to finish with."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.rules.nobs.board import Placement
 from companion.rules.nobs.cards import ROTATIONS, Card, Kind
-from companion.rules.nobs.game import HAND_SIZE, Nobs
+from companion.rules.nobs.game import Nobs
 from companion.rules.nobs.house_rules import HouseRules
 from companion.rules.nobs.moves import CallStalemate, CannotPlay, Move, Place
 from companion.rules.nobs.placing import judge
+from companion.rules.nobs.turns import HAND_SIZE
+from companion.rules.roster import Join, Leave, Order
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 
@@ -23,12 +25,13 @@ class Turn:
 
 
 def play_game(
-    cards: Iterable[Card], players: int, seed: int, house_rules: HouseRules | None = None
+    cards: Iterable[Card], players: int, seed: int, house_rules: HouseRules | None = None, comings: float = 0
 ) -> Iterator[Turn]:
     """Yield every turn of one game, all legal; the last turn's `after.ending` says how it ended.
 
     The default house rule is play-out-the-pile. Without it, the players call a stalemate as soon as no
-    card that anyone holds fits an open connector.
+    card that anyone holds fits an open connector. `comings` is the share of turns at which
+    somebody joins or leaves.
     """
     chance = random.Random(seed)
     game = Nobs.deal(cards, NAMES[:players], house_rules or HouseRules(play_out_the_pile=True))
@@ -37,14 +40,35 @@ def play_game(
     hands = [[pile.pop() for _ in range(HAND_SIZE)] for _ in game.players]
     while not game.ending:
         hand = tuple(hands[game.turn])
-        move = _choose(game, hands, pile, chance)
+        change = _come_or_go(game, chance) if comings and chance.random() < comings else None
+        move = change or _choose(game, hands, pile, chance)
         after = game.apply(move)
+        hands += [[] for _ in after.players[len(hands) :]]
+        if isinstance(move, Leave):
+            pile[:0], hands[move.player] = hands[move.player], []
         if isinstance(move, Place):
             hands[game.turn].remove(move.placement.card)
         for player, count in after.effects.draws:
             hands[player] += [pile.pop() for _ in range(count)]
         yield Turn(game, move, after, hand)
         game = after
+
+
+def seating_order(turns: Sequence[Turn]) -> Order:
+    """Everyone who takes part in a game, round the table."""
+    order = turns[0].before.order
+    for turn in turns:
+        order = turn.move.seated_in(order) if isinstance(turn.move, Join) else order
+    return order
+
+
+def _come_or_go(game: Nobs, chance: random.Random) -> Join | Leave | None:
+    player, newcomer = chance.choice(game.order), len(game.players)
+    if not game.board.cards:
+        return None
+    if chance.random() < 0.5:
+        return Leave(player) if len(game.order) > 2 else None
+    return Join(NAMES[newcomer], newcomer, player) if game.pile and newcomer < len(NAMES) else None
 
 
 def _choose(game: Nobs, hands: list[list[Card]], pile: list[Card], chance: random.Random) -> Move:

@@ -9,13 +9,14 @@ import numpy as np
 
 from companion.rules.nobs.board import Placement
 from companion.rules.nobs.moves import CannotPlay, Place
+from companion.rules.roster import Leave
 from companion.simulator import gestures, mishaps, things
 from companion.simulator.camera import optics_of
 from companion.simulator.conditions import Conditions
 from companion.simulator.optics import UNIT_SQUARE
 from companion.simulator.people import outside, seat_people
 from companion.simulator.pile import PileOfBacks
-from companion.simulator.players import Turn, tempting_foul
+from companion.simulator.players import Turn, seating_order, tempting_foul
 from companion.simulator.tabletop import Tabletop
 from vision.sightings import Image, Point
 
@@ -90,7 +91,9 @@ class SeatedPlayers:
         self._board = list(turns[-1].after.board.cards) or [(0, 0)]
         self._pile_in_view = pile_in_view
         self._owed: list[int] = []  # players who have forgotten to draw
-        self.people = seat_people(len(turns[0].before.players), table.optics, self._chance)
+        order = seating_order(turns)
+        people = seat_people(len(order), table.optics, self._chance)
+        self.people = [people[order.index(player)] for player in range(len(order))]
         table.clear_clutter_from(self._board)
         table.pile = None
         place = self.clear_place(table.conditions.centre) if pile_in_view else None
@@ -133,6 +136,9 @@ class SeatedPlayers:
                 if self._happens(self._habits.forget) and not turn.after.ending:
                     drawers.remove(drawer)
                     self._owed.append(drawer)
+        elif isinstance(turn.move, Leave):  # their cards go under the pile
+            self.pile.count += turn.after.pile - turn.before.pile
+            self.pile.stack(self.pile.place)
         elif isinstance(turn.move, CannotPlay) and self._happens(self._habits.press):
             yield CannotPlayPress()
         yield from self._draws(drawers)

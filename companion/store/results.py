@@ -20,7 +20,8 @@ def list_games(
     database: sqlite3.Connection, keys: Collection[str], before: int | None
 ) -> tuple[list[dict[str, Any]], bool]:
     """A page of games, newest first, and whether there are older ones. A damaged one is left out."""
-    query = f"""SELECT id, game, header, started, moves, winners FROM games
+    query = f"""SELECT id, game, header, started, moves, winners,
+        (SELECT json_group_array(player) FROM results WHERE game_id = id) FROM games
         WHERE id < ? AND moves > 0 AND game {among(keys)} AND json_valid(ifnull(winners, 'null'))
         AND iif(json_valid(header), json_type(header, '$.players'), NULL) = 'array'
         ORDER BY id DESC LIMIT ?"""
@@ -30,13 +31,13 @@ def list_games(
             "id": game_id,
             "key": key,
             "started": started,
-            "players": json.loads(header)["players"],
+            "players": json.loads(players) or json.loads(header)["players"],
             "options": json.loads(header).get("options", {}),
             "winners": winners and json.loads(winners),
             "moves": moves,
             "finished": winners is not None,
         }
-        for game_id, key, header, started, moves, winners in rows[:PAGE_SIZE]
+        for game_id, key, header, started, moves, winners, players in rows[:PAGE_SIZE]
     ]
     return games, len(rows) > PAGE_SIZE
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.rules.log import read_number
-from companion.table.commands import Actor, Answer, Arguments, CommandList, RefusedError
+from companion.table.commands import Actor, Arguments, CommandList, Question, RefusedError
 from companion.table.room import Room
 from companion.table.timer import DEFAULT_SECONDS, LONGEST_SECONDS, Timer
 from hardware.signals import TUMBLE_SECONDS, Cue, Light
@@ -33,7 +33,7 @@ class Activity:
         self.die = DieShown()
         self.timer = Timer(lambda: room.now, DEFAULT_SECONDS)
         self.tumbling_until = self._rolled_at = -math.inf
-        self.yes_or_no: Answer | None = None  # the question that the box's buttons answer
+        self.yes_or_no: Question | None = None  # the question that the box's buttons answer
         self.asked_at = -math.inf
 
     @property
@@ -93,7 +93,7 @@ class Activity:
         if faces and not self.die.faces:
             self.show_roll(tuple(faces), source)
 
-    def ask_at_box(self, questions: Iterable[Answer]) -> None:
+    def ask_at_box(self, questions: Iterable[Question]) -> None:
         """Offer the buttons the first question that they can answer, and an optional one last."""
         answerable = (each for each in questions if any("button" in choice for choice in each["choices"]))
         first = min(answerable, key=lambda each: each.get("optional", False), default=None)

@@ -44,9 +44,11 @@ class Announcements:
             self.notices = (*self.notices, line)[-NOTICES_KEPT:]
 
     def outdate(self, topic: str | None = None) -> None:
-        """What was said on a topic, or by default on any, is no longer so."""
+        """What was said on a topic, or by default on any, is no longer so. "*" takes in lines with none."""
         self.lines = tuple(
-            replace(line, stale=True) if line.topic and topic in (None, line.topic) else line
+            replace(line, stale=True)
+            if topic == "*" or (line.topic and topic in (None, line.topic))
+            else line
             for line in self.lines
         )
 

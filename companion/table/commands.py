@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar, Unpack
 
 from companion.keys import name_key
 from hardware.signals import Press
@@ -85,20 +85,49 @@ def read_name(name: object) -> str:
     return tidy
 
 
-def choice(label: str, name: str, /, **arguments: Any) -> Answer:
+class Choice(TypedDict):
     """One ready-made answer to a question."""
+
+    label: str
+    command: str
+    arguments: Answer
+    button: NotRequired[Press]  # the box's button that gives it
+    card: NotRequired[Answer]  # its picture
+
+
+class _Details(TypedDict, total=False):
+    optional: bool  # it is not asked aloud
+    cell: list[int]
+    not_in_deck: bool
+    teach: bool  # the page offers to teach a deck
+
+
+class Question(_Details):
+    id: str
+    about: str
+    text: str
+    choices: list[Choice]
+
+
+def choice(label: str, name: str, /, **arguments: Any) -> Choice:
     return {"label": label, "command": name, "arguments": arguments}
 
 
-def yes(answer: Answer) -> Answer:
+def yes(answer: Choice) -> Choice:
     """Marks the choice that the box's roll button gives."""
-    return {**answer, "button": Press.ROLL}
+    return answer | {"button": Press.ROLL}
 
 
-def no(answer: Answer) -> Answer:
+def no(answer: Choice) -> Choice:
     """Marks the choice that the box's timer button gives."""
-    return {**answer, "button": Press.TIMER}
+    return answer | {"button": Press.TIMER}
 
 
-def question(key: str, text: str, *choices: Answer, **extras: Any) -> Answer:
-    return {"id": key, "text": text, "choices": list(choices), **extras}
+def question(key: str, text: str, *choices: Choice, about: str = "", **details: Unpack[_Details]) -> Question:
+    return {
+        "id": key,
+        "about": about or key.partition(":")[0],
+        "text": text,
+        "choices": list(choices),
+        **details,
+    }

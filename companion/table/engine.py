@@ -6,7 +6,16 @@ from typing import Any
 
 from companion.store.games import GameStore
 from companion.table.button_menu import ButtonMenu
-from companion.table.commands import BOX, Actor, Answer, Arguments, CommandList, RefusedError, Request
+from companion.table.commands import (
+    BOX,
+    Actor,
+    Answer,
+    Arguments,
+    CommandList,
+    Question,
+    RefusedError,
+    Request,
+)
 from companion.table.host import GameKind
 from companion.table.other_deck import OTHER_DECK_COMMANDS, OtherDeck
 from companion.table.room import Report, Room
@@ -166,7 +175,7 @@ class Engine:
         self.room.announcements.outdate("menu")
         return menu
 
-    def _answer(self, actor: Actor, asked: Answer, button: Press) -> Answer | RefusedError:
+    def _answer(self, actor: Actor, asked: Question, button: Press) -> Answer | RefusedError:
         if self.room.now < self.session.activity.asked_at + HEARING_SECONDS:
             return RefusedError("not-now", "That question has only just been asked. Press again.")
         for choice in asked["choices"]:

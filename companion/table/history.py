@@ -47,7 +47,7 @@ class History:
             "key": kind.key,
             "title": kind.title,
             **kind.show_equipment(record.equipment),
-            "players": record.header["players"],
+            "players": list(match.game.players),
             "options": record.header.get("options", {}),
             "winners": next((game["winners"] for game in listed if game["id"] == game_id), None),
             "steps": [step for _, step in _steps(kind, match)],
@@ -64,10 +64,10 @@ class History:
         if game_id is None:
             return self._all_results(self._keys(actor))
         kind, record = self._open(actor, game_id)
-        steps = list(_steps(kind, _open_match(kind, record)))
+        steps = list(_steps(kind, match := _open_match(kind, record)))
         if form == "jsonl":
             return log_files.as_json_lines([kind.exported_header(record), *(line for line, _ in steps)])
-        return log_files.as_csv(_sheet(record.header["players"], (step for _, step in steps)))
+        return log_files.as_csv(_sheet(list(match.game.players), (step for _, step in steps)))
 
     def _all_results(self, keys: list[str]) -> bytes:
         shown = [n for n, name in enumerate(results.RESULT_COLUMNS) if self._shows(name, keys)]
@@ -105,7 +105,8 @@ def _steps(kind: GameKind[Any], match: Match[Any]) -> Iterator[tuple[Line, Answe
         moves += not reasons and kind.is_move(line)
         yield (
             kind.exported(line, after),
-            {**kind.narrate(game, line, after), "legal": not reasons, "move": moves, **after.report()},
+            {**kind.narrate(game, line, after), "legal": not reasons, "move": moves, **after.report()}
+            | {"seated": list(after.seated)},
         )
         game = after
 

@@ -5,13 +5,15 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic
 
-from companion.rules.log import Line
+from companion.keys import name_key
+from companion.rules.log import Line, read_player
 from companion.rules.match import G, Match
 from companion.store.records import GameRecord, Result
 from companion.table.activity import DIE_AND_TIMER_COMMANDS, Activity
 from companion.table.button_menu import MenuItem
-from companion.table.commands import Actor, Answer, Arguments, CommandList, RefusedError
+from companion.table.commands import Actor, Answer, Arguments, CommandList, RefusedError, read_name
 from companion.table.room import Room
+from companion.table.wording import UNFINISHED
 from hardware.signals import Cue
 from vision.observer import Watchlist
 from vision.sightings import View
@@ -117,6 +119,11 @@ class Host(Activity, ABC, Generic[G]):
         return bool(self.game.winners and self.result().winners)
 
     @property
+    def abandoned(self) -> bool:
+        """Over, because all but one have left."""
+        return len(self.game.seated) == 1
+
+    @property
     def revision_key(self) -> Hashable:
         return sum("foul" not in entry for entry in self.match.entries)
 
@@ -136,12 +143,21 @@ class Host(Activity, ABC, Generic[G]):
     def after_stepping(self, before: G) -> None:
         """An undo or a redo has changed the game."""
 
+    @abstractmethod
+    def change_players(self, label: str, line: Line) -> None:
+        """Log somebody's joining or leaving. Raises RefusedError."""
+
+    def rematch_players(self) -> list[str]:
+        """The next name starts."""
+        return [*self.game.seated[1:], *self.game.seated[:1]]
+
     def rematch_options(self) -> dict[str, Any]:
         return self.kind.options_of(self.record)
 
     def menu_items(self) -> Sequence[MenuItem]:
         """What the Cannot play button offers just now. With nothing, it is the game's own `cannot_play`."""
-        return [MenuItem("A rematch?", "rematch"), MenuItem("Put the game away?", "end_game")] * self.finished
+        put_away = [MenuItem("Put the game away?", "end_game")]
+        return [MenuItem("A rematch?", "rematch"), *put_away] if self.finished else put_away * self.abandoned
 
     def on_return(self) -> None:
         """The table comes back to this game from something else."""
@@ -174,7 +190,33 @@ def redo(host: Host[Any], actor: Actor, arguments: Arguments) -> None:
     _stepped(host, f"Redone: {label}.", before)
 
 
+@command()
+def add_player(host: Host[Any], actor: Actor, arguments: Arguments) -> None:
+    """They sit `after` that player, or else last."""
+    game, typed = host.game, read_name(arguments.get("name"))
+    name = next((name for name in game.players if name_key(name) == name_key(typed)), typed)
+    if name in game.seated:
+        raise RefusedError("bad-input", f"{name} is playing already.")
+    if not 0 < len(game.seated) < host.kind.most_players:
+        full = f"This game is for {host.kind.most_players} at most."
+        raise RefusedError("not-now", full if game.seated else "This game has no turns to join.")
+    after = read_player(arguments, "after", game.seated) if arguments.get("after") is not None else -1
+    host.change_players(f"{name} joining", {"join": name, "after": game.seated[after]})
+    host.announce(f"{name} has joined.", topic="players")
+
+
+@command()
+def remove_player(host: Host[Any], actor: Actor, arguments: Arguments) -> None:
+    name = host.game.seated[read_player(arguments, "name", host.game.seated)]
+    host.change_players(f"{name} leaving", {"leave": name})
+    host.room.seats.keep_only(host.game.seated)
+    if host.abandoned:
+        host.room.announcements.outdate()
+    host.announce(f"{name} has left.{f' {UNFINISHED}' if host.abandoned else ''}", topic="players")
+
+
 def _stepped(host: Host[Any], news: str, before: object) -> None:
+    host.room.announcements.outdate("players")
     host.announce(news, topic="undo")
     host.room.cues.append(Cue.UNDO)
     host.after_stepping(before)

@@ -9,9 +9,9 @@ import cv2
 from companion.decks.library import DeckSummary, Library
 from companion.table.commands import (
     Actor,
-    Answer,
     Arguments,
     CommandList,
+    Question,
     RefusedError,
     choice,
     no,
@@ -62,7 +62,7 @@ class OtherDeck:
         return self._found.result() if self._found and self._found.done() else None
 
     @property
-    def yes_or_no(self) -> Answer | None:
+    def yes_or_no(self) -> Question | None:
         """The question, if the box's buttons answer it."""
         asked = self.session.room.other_deck
         return asked if asked and "button" in asked["choices"][0] else None
@@ -90,7 +90,7 @@ class OtherDeck:
             self.session.room.other_deck = None
             self.session.room.announcements.outdate("deck")
 
-    def _question(self) -> Answer:
+    def _question(self) -> Question:
         keep, host = choice("Keep this deck", "keep_deck"), self.session.host
         if not self.found:
             return question("deck", "These cards are of a deck that I do not know.", keep, teach=True)
@@ -117,7 +117,7 @@ def switch_deck(other: OtherDeck, actor: Actor, arguments: Arguments) -> None:
     other.library.get(other.found.key)  # it may have been deleted since
     change_settings(session, actor, {"deck": other.found.key})
     if host and host.watchlist.deck:
-        session.begin(host.kind, list(host.game.players), host.kind.options_of(host.record))
+        session.begin(host.kind, list(host.record.header["players"]), host.kind.options_of(host.record))
         session.set_aside("aiming" if aiming else None)
     advice = " Pick the cards up, and start again." if host and host.game.players else ""
     session.room.announce(f"Now playing with {other.found.name}.{advice}", adult=True)

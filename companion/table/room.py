@@ -9,6 +9,7 @@ from typing import Any
 
 from companion.store.settings import Settings
 from companion.table.announcements import Announcement, Announcements
+from companion.table.commands import Question
 from companion.table.seats import Seats
 from hardware.signals import Cue
 from vision.sightings import Pile, Visibility
@@ -36,7 +37,7 @@ class Room:
     # Vision reports these only when they change, so they are kept for a game that starts later.
     visibility: Visibility | None = None
     pile: Pile | None = None
-    other_deck: dict[str, Any] | None = None  # the question, while the cards seem to be of another deck
+    other_deck: Question | None = None  # the question, while the cards seem to be of another deck
     # Small things worth keeping between games, stored with the log. Replace a value; never change it.
     notes: dict[str, Any] = field(default_factory=dict)
     # Held back until whatever caused them has been stored.

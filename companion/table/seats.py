@@ -1,8 +1,12 @@
-"""Which phone speaks for which player."""
+"""Which phone speaks for which player, and where the players sat in the last game."""
 
+import math
 from collections.abc import Mapping, Sequence
 
-from companion.table.commands import Actor, Answer, RefusedError, choice, question
+from companion.table.commands import Actor, Question, RefusedError, choice, question
+
+# People keep their chairs for a rematch, but not overnight. That is also why these are never stored.
+SAME_CHAIRS_SECONDS = 3600
 
 
 class Seats:
@@ -12,6 +16,18 @@ class Seats:
         self.holders = dict(holders or {})  # name -> device
         self._wanted_by: dict[str, str] = {}
         self._last_seat = {device: name for name, device in self.holders.items()}
+        self._angles: dict[str, float] = {}
+        self._angles_at = -math.inf
+
+    def remember_angles(self, angles: Mapping[str, float], now: float) -> None:
+        self._angles, self._angles_at = dict(angles), now
+
+    def recent_angles(self, now: float) -> dict[str, float]:
+        """In playing order, in degrees clockwise from the top of the picture."""
+        return self._angles if now < self._angles_at + SAME_CHAIRS_SECONDS else {}
+
+    def rename(self, old: str, new: str) -> None:
+        self.holders = {new if name == old else name: device for name, device in self.holders.items()}
 
     def keep_only(self, names: Sequence[str]) -> None:
         self.holders = {name: device for name, device in self.holders.items() if name in names}
@@ -43,7 +59,7 @@ class Seats:
         self._wanted_by.pop(name, None)
         return f"{name}'s seat is free."
 
-    def questions(self) -> list[tuple[str, Answer]]:
+    def questions(self) -> list[tuple[str, Question]]:
         """Each request for a seat, with the device that holds it."""
         return [
             (

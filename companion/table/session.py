@@ -121,7 +121,7 @@ class Session:
 
     @property
     def game_over(self) -> bool:
-        return not self.host or bool(self.host.game.winners)
+        return not self.host or bool(self.host.game.winners) or self.host.abandoned
 
     @property
     def adults_playing(self) -> bool:
@@ -155,7 +155,7 @@ class Session:
                 ended.wants = "rematch"
                 self._end_or_rematch(ended)
             else:
-                self.begin(kind, [], {"camera": True})
+                self.begin(kind, [], {"camera": True, "count-players": True})
 
     def reload_settings(self) -> None:
         """The command line and text editors change the file too. A broken one changes nothing."""
@@ -235,16 +235,15 @@ class Session:
 
     def rematch(self, host: Host[Any]) -> None:
         """The same game again, and the next name starts."""
-        players = list(host.game.players)
-        self.room.notes[TABLE_ORDER] = self.room.table_order(players)
-        self.begin(host.kind, players[1:] + players[:1], host.rematch_options())
+        self.room.notes[TABLE_ORDER] = self.room.table_order(host.game.seated)
+        self.begin(host.kind, host.rematch_players(), host.rematch_options())
 
     def close_game(self, *, at_box: bool = False) -> None:
         """The box cannot take names, so after it ends a game, the next one soon after has the same."""
         self._games_begun += 1
         self._ended_at_box = self.host if at_box else None, self.room.now + _ABANDONED_SECONDS
         if host := self.host:
-            self.room.announcements.outdate()
+            self.room.announcements.outdate("*")
             self.save()
             self.host = None
             if self._store and not host.record.result.moves and host.record.id:

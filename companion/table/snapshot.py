@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.store.settings import Settings
 from companion.table.announcements import Announcement
-from companion.table.commands import Actor, Answer
+from companion.table.commands import Actor, Answer, Question
 from companion.table.host import GameKind
 from companion.table.session import Session, may_see
 
@@ -26,7 +26,7 @@ class Snapshot:
     lines: Sequence[Announcement]
     notices: Sequence[Announcement]
     holders: Mapping[str, str]
-    seat_questions: Sequence[tuple[str, Answer]]
+    seat_questions: Sequence[tuple[str, Question]]
     family_names: Sequence[str]
     tonight: Sequence[Sequence[Answer]]  # without the adult games, and with them
 

@@ -64,8 +64,11 @@ def test_doubt_is_settled_in_one_tap_and_every_count_can_be_corrected(phone, par
     shows(phone, "Bo played a")
 
     press(phone.locator(".player", has_text="Ann"))
+    tap(phone, "Cards in hand")
     tap(phone, "Ann's cards: one more")
-    shows(phone, "6", within="output")
+    tap(phone, "Save")
+    press(phone.locator(".player", has_text="Ann"))
+    assert hands(party)[0] == 6
     tap(phone, "It's Ann's turn")
     shows(phone, "Ann: match")
 

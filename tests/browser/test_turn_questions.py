@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from tests.browser.chromium import SMALL, shows, tap, violations
+from companion.decks.deck import load_deck
+from tests.browser.chromium import SMALL, SMALLEST, press, shows, tap, violations
 from tests.table.rig import EVERYWHERE
 from tests.table.test_turns import place_at
 from tests.waiting import wait_for
@@ -20,6 +21,8 @@ NAMES = [
     "Florence Nightingale",
     "Gustavus Adolphus Vasa",
 ]
+SIDEWAYS = {"width": 568, "height": 320}
+ASSHOLE = next(card.id for card in load_deck(None).cards if card.kind == "asshole")
 WARNING = "A standing warning, such as one of a full disk, that is long enough to take three lines."
 SHAFTS = ["c25", "c28", "c33", "c36", "c26", "c37", "c32", "c38", "c34"]
 COVERED = """(selector) => [...document.querySelectorAll(selector)].map((button) => {
@@ -50,6 +53,7 @@ def lay(party):
     party.start("nobs", NAMES, camera=True)
     for player in range(8):
         lay(player)
+    party.send("played_by", name=NAMES[0], first=True)
     return lay
 
 
@@ -67,12 +71,10 @@ def test_seats_and_answers_can_be_reached_and_two_phones_answer_once(room, party
 
     party.table.post(lambda: setattr(party.table._session, "resume_problem", WARNING))
     shows(page, WARNING)
-    lay(1)
+    lay(1.25)
     page.get_by_text("Out of turn?").wait_for()
     assert can_be_reached(page, ".answers button", 2)
     assert page.evaluate("document.documentElement.scrollHeight") == SMALL["height"]
-    # The blinking lamp must not count as a change of controls, which would hold back every tap.
-    wait_for(lambda: page.evaluate(GUARD_AFTER_A_BLINK) == "")
     tap(page, f"Yes, {NAMES[0]} picked up")
     wait_for(lambda: not party.view["game"]["questions"])
     assert hands() == [6, 4, 5]
@@ -82,6 +84,8 @@ def test_seats_and_answers_can_be_reached_and_two_phones_answer_once(room, party
     page.get_by_role("button", name="No, 5 left").wait_for()
     assert can_be_reached(page, ".answers button", 6)
     assert page.evaluate("document.documentElement.scrollHeight") == SMALL["height"]
+    # The blinking lamp must not count as a change of controls, which would hold back every tap.
+    wait_for(lambda: page.evaluate(GUARD_AFTER_A_BLINK) == "")
     assert violations(page) == []
     other, revision = party.phone(adult=True), party.view["revision"]
     late = party.view["game"]["questions"][0]["choices"][0]
@@ -91,31 +95,71 @@ def test_seats_and_answers_can_be_reached_and_two_phones_answer_once(room, party
     assert (other.post(f"/api/commands/{late['command']}", body).status_code, hands()[2]) == (409, 3)
 
 
-@pytest.fixture
-def close_finish(room, party, lay):
-    party.send("set_hand", name=NAMES[7], size=5 + party.view["game"]["pile"])
-    lay(0.5)
+def test_a_stalemates_counts_are_corrected_together_and_only_then_is_a_winner_shown(room, party, lay):
     party.send("call_stalemate")
-    return room.device(adult=True, size=SMALL, guarded=True)
+    page = room.device(adult=True, size=SMALL)
+    shows(page, "Count your cards")
+    assert can_be_reached(page, ".answers button", 2)
+    tap(page, "No, count again")
+    for change in ("one less", "one less", "one more"):
+        page.get_by_role("button", name=f"{NAMES[1]}'s cards: {change}").click()
+    assert (violations(page), party.view["game"]["winners"]) == ([], None)
+    tap(page, "These are right")
+    shows(page, f"{NAMES[1]} wins!")
 
 
-def test_a_close_finish_is_settled_on_a_small_phone(party, close_finish):
-    page = close_finish
-    shows(page, f"Does {NAMES[0]} hold 4 cards?")
-    assert can_be_reached(page, ".answers button", 5)
+def test_two_phones_that_both_add_a_card_add_one(room, party):
+    party.start("nobs", camera=False)
+    party.send("cannot_play")
+    pages = [room.device(adult=True) for _ in range(2)]
+    for page in pages:
+        tap(page, "Fix")
+        page.get_by_text("Cards in hand").click()
+        page.get_by_role("button", name="Ann's cards: one more").click()
+    for page in pages:
+        tap(page, "Save")
+        page.locator("dialog").wait_for(state="hidden")
+    assert party.view["game"]["players"][0]["hand"] == 7
+
+
+@pytest.mark.parametrize("size", [SMALLEST, SIDEWAYS])
+def test_who_began_and_the_assholes_victim_can_be_answered_on_any_phone(room, party, size):
+    names = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+    party.start("nobs", names, camera=True)
+    party.see()
+    party.see(((0, 0), ("c01", 90)))
+    page = room.device(adult=True, size=size)
+    shows(page, "Who laid the first card?")
+    assert can_be_reached(page, ".answers button", 2)
+    tap(page, "Somebody else")
+    page.locator("dialog").get_by_text("Cy").click()
+    wait_for(lambda: party.view["game"]["next"] == "Di")
+    party.send("place", id=ASSHOLE, cell=[5, 5], rotation=0)
+    shows(page, "Who picks up?")
+    assert can_be_reached(page, ".answers button", 7)
+
+
+@pytest.mark.parametrize(("game", "menu"), [("nobs", "Fix"), ("nobjects", "More")])
+def test_people_join_and_leave_from_the_page(room, party, game, menu):
+    party.start(game)
+    page = room.device(adult=True, size=SMALL)
+    tap(page, menu)
+    page.get_by_text("Add a player").click()
+    page.get_by_label("They play after").select_option("Ann")
+    page.get_by_label("Their name").fill("Di")
     assert violations(page) == []
-    other, revision = party.phone(adult=True), party.view["revision"]
-    late = party.view["game"]["questions"][0]["choices"][0]
-    page.get_by_role("button", name="No, 5 cards").dblclick()
-    shows(page, f"the fewest cards are with {NAMES[1]}")
-    body = {"id": "late", "revision": revision, "arguments": late["arguments"]}
-    assert other.post(f"/api/commands/{late['command']}", body).status_code == 409
-    assert [each["id"] for each in party.view["game"]["questions"]] == ["result"]
+    tap(page, "Join")
+    wait_for(lambda: [player["name"] for player in party.view["game"]["players"]][:2] == ["Ann", "Di"])
+    for name in ("Ann", "Bo", "Cy"):
+        press(page.locator("button.player", has_text=name))
+        page.get_by_text(f"{name} is leaving").click()
+        tap(page, "Yes, leaving")
+    shows(page, "the game has ended unfinished")
+    assert [player["name"] for player in party.view["game"]["players"]] == ["Di"]
 
 
-def test_a_double_tap_on_yes_confirms_the_count_but_not_the_result(party, close_finish):
-    page = close_finish
-    assert can_be_reached(page, ".answers button", 5)
-    page.get_by_role("button", name="Yes", exact=True).dblclick()
-    shows(page, f"the fewest cards are with {NAMES[0]}")
-    assert party.view["game"]["winners"] is None
+def test_a_small_game_is_offered_playing_out_the_pile_and_the_choice_is_remembered(room):
+    page = room.device(adult=True, screen="#/new/nobs")
+    page.get_by_role("switch", name="Play out the pile").check()
+    page.reload()
+    assert page.get_by_role("switch", name="Play out the pile").is_checked()

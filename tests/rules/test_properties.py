@@ -27,8 +27,8 @@ def turns(request):
 def line_of(turn):
     if isinstance(turn.move, Place):
         target = turn.move.target
-        return place_line(
-            turn.move.placement, **({} if target is None else {"target": turn.before.players[target]})
+        return place_line(turn.move.placement) | (
+            {} if target is None else {"target": turn.before.players[target]}
         )
     return (
         {"cannot_play": True, "drew": turn.move.drew}

@@ -30,6 +30,8 @@ def choose_deck(home, cards):
 
 
 class Rig:
+    says_who_began = True  # by agreeing with the guess
+
     def __init__(self, home):
         self.home, self.now, self.cues, self.reports = home, 0.0, [], []
         self.cards, self.grid, self.hidden, self.in_picture = {}, 0, frozenset(), EVERYWHERE
@@ -106,15 +108,12 @@ class Rig:
         self.send(choice["command"], **choice["arguments"])
 
     def look(self):
-        self.step(View(dict(self.cards), self.grid, self.in_picture, self.hidden, time=self.now))
+        self.step(View(dict(self.cards), self.grid, self.in_picture, self.hidden))
 
     def put(self, card_id, column, row=0, rotation=0, sure=True, askew=False, **more):
         """A card that the camera has yet to report."""
         corners = (0, 0), (1, 0), (1, 1), (0, 1)
-        host = self.session.host
-        if "since" not in more and host and host.kind.key == "nobs" and not host.game.board.cards:
-            self.now = max(self.now, host.ledger.opening.began + 1.1)  # or it lay there before the game
-        self.now += 1e-6
+        self.now = max(self.now + 1e-6, 0.3)  # a card in the camera's first look was there all along
         more.setdefault("since", self.now)
         self.cards[column, row] = Sighting(
             (column, row), corners, (Reading(card_id, rotation, 1),), sure, 1, askew, **more
@@ -123,6 +122,9 @@ class Rig:
     def lay(self, *where, **how):
         self.put(*where, **how)
         self.look()
+        host = self.session.host
+        if self.says_who_began and host and "seats" in [asked["id"] for asked in host.questions()]:
+            self.send("played_by", name=host.editor.player_of(next(iter(host.game.board.cards))), first=True)
 
     def lift(self, *cells):
         for cell in cells:

@@ -91,15 +91,16 @@ def test_from_power_on_to_a_confirmed_win_and_a_rematch(home, monkeypatch):
         expect(seat=1)
         assert ear.until("go") == ["On the box, Ann is 1 and Bo is 2.", "Ann's go: balls to start."]
         scene.lay("balls", (0, 0), 0, by=ann)
-        expect(Cue.LEGAL, seat=2)
+        expect(Cue.LEGAL, Cue.ASK, seat=1)
+        ear.until("Who laid the first card? Was it Ann?")
+        time.sleep(HEARING_SECONDS)
+        pins.press("roll")
+        expect(Cue.PRESS, seat=2)
         assert not pins.has_been_on("red")
         scene.lay("wrong", (1, 0), 0, by=bo)
         expect(Cue.FOUL, seat=2)
         assert pins["red"].state
-        assert ear.until("Foul")[-2:] == [
-            "Bo's go.",
-            "Foul, Bo! Its green left edge touches pink. Take it back.",
-        ]
+        assert ear.until("Foul")[-1] == "Foul, Bo! Its green left edge touches pink. Take it back."
         assert table.view(OWNER)["game"]["foul_replay"]
         scene.lift((1, 0), bo)
         wait_for(lambda: not pins["red"].state)
@@ -127,5 +128,5 @@ def test_from_power_on_to_a_confirmed_win_and_a_rematch(home, monkeypatch):
         pins.press("roll")
         wait_for(lambda: pins.pips == set(FACES[2]))
         scene.lay("balls", (2, 1), 0, by=bo)
-        wait_for(lambda: pins.pips == set(FACES[1]))
+        ear.until("Was it Bo?")  # his seat was never seen
         assert len(table.history.page(OWNER)["games"]) == 2

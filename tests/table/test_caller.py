@@ -32,7 +32,7 @@ def answer(rig, button):
 def test_each_card_brings_what_people_must_do_and_whose_go_it_is(nobs):
     assert heard(nobs) == ["On the box, Ann is 1, Bo is 2 and Cy is 3.", "Ann's go: balls to start."]
     nobs.lay(EIGHT_BALL, 0)
-    assert heard(nobs) == ["I think Ann laid the first card. Bo and Cy: pick up one.", "Bo's go."]
+    assert heard(nobs) == ["Bo and Cy: pick up one.", "Bo's go."]
     nobs.lay(SKIP, 1)
     assert heard(nobs) == ["Cy: miss a go.", "Ann's go."]
     nobs.lay(REVERSE, 2)
@@ -109,14 +109,14 @@ def test_a_tapped_foul_is_shown_to_all_until_the_next_move(nobs):
     assert nobs.game["tried"] is None
 
 
-def test_a_second_thought_is_said_once_and_a_guess_is_asked_not_told(idle):
+def test_a_second_thought_is_said_once_and_a_guess_is_not_told(idle):
     show_pile(idle)
     idle.send("new_game", game="nobs", players=list(SEATS))
     for name, card in zip(SEATS, (BALLS, SHAFT, SHAFT, SHAFT), strict=True):
         lay(idle, name, card)
     heard(idle)
     lay(idle, "Bo")
-    assert heard(idle) == ["Did Ann pick up? If not, Bo takes that card back. Press roll for yes."]
+    assert heard(idle) == ["That card came from Bo's seat, but it was Ann's go."]
     answer(idle, Press.ROLL)
     assert (heard(idle), idle.hands) == (["Cy's go."], [6, 4, 5, 5])
     draw(idle, "Cy", took=0.6)

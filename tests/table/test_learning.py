@@ -40,6 +40,7 @@ class Table(Rig):
         self._watched = None
         self.send("new_game", game="nobs", players=["Ann", "Bo"])
         self.show(deck().pictures[BALLS], 0)
+        self.send("played_by", name="Ann")
 
     def read(self, picture):
         if (wanted := self.session.watchlist.deck) != self._watched:

@@ -22,10 +22,8 @@ def test_when_the_asshole_brings_a_stalemate_its_victim_still_counts(rig, camera
     begin(rig, ["Ann", "Bo"], camera=camera)
     rig.send("place", id=BALLS, cell=[0, 0], rotation=0)
     rig.send("place", id=ASSHOLE, cell=[0, 1], rotation=0)
-    assert (rig.game["winners"], rig.questions[0]) == (None, "victim")
-    rig.answer("Ann")
-    if camera:
-        rig.answer("Yes")
+    assert (rig.game["winners"], rig.questions) == (None, ["result" if camera else "victim"])
+    rig.answer("Yes" if camera else "Ann")
     assert rig.game["winners"] == ["Bo"]
 
 
@@ -170,7 +168,7 @@ def test_cards_seen_together_each_get_their_news(nobs):
     for column, card_id in enumerate((HEAD, EIGHT_BALL, SHAFT), 1):
         nobs.put(card_id, column)
     nobs.look()
-    assert notices(nobs) == ["A chode! Small, and perfectly formed.", "Ann and Bo: pick up one."]
+    assert notices(nobs) == ["A chode!", "Ann and Bo: pick up one."]
 
 
 def test_a_take_back_that_leaves_the_game_ended_names_no_turn(nobs):

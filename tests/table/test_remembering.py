@@ -98,6 +98,7 @@ def test_another_card_in_the_same_cell_is_a_move(nobs, said):
 
 
 def test_an_undone_first_card_is_not_played_again(nobs):
+    nobs.says_who_began = False
     nobs.lay(BALLS, 5)
     nobs.send("undo")
     nobs.restart()

@@ -39,7 +39,7 @@ def standing(rig):
 
 
 def told(rig, event):
-    return [report.get("by") for report in rig.reports if report["event"] == event]
+    return [it.get("by") for it in rig.reports if it["event"] == event and it.get("about") != "seats"]
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_draw_in_turn_is_a_move_that_is_marked_and_can_be_undone_for_good(seat
 
 
 def test_touching_the_pile_out_of_turn_is_no_draw(seated):
-    draw(seated, "Bo", took=1)
+    draw(seated, "Bo", took=0.7)
     assert (standing(seated), told(seated, "drew")) == (("Ann", [5, 5, 5, 5]), [])
 
 
@@ -197,6 +197,7 @@ def test_the_next_card_mends_a_wrong_guess_about_a_draw(seated, took, player, ha
 
 @pytest.mark.parametrize("mend", [("played_by", {"name": "Di"}), ("set_seat", {"name": "Bo", "angle": 270})])
 def test_one_tap_mends_a_first_name_who_had_no_balls(dealt, mend):
+    dealt.says_who_began = False
     for name, card in (("Bo", BALLS), ("Cy", SHAFT), ("Di", SHAFT)):
         lay(dealt, name, card)
     dealt.send(mend[0], **mend[1])
@@ -364,57 +365,6 @@ def test_a_pile_that_is_carried_off_and_back_has_lost_no_card(seated):
     show_pile(seated, "gone")
     show_pile(seated)
     assert (seated.game["pile"], seated.game["next"]) == (1, "Ann")
-
-
-@pytest.fixture
-def close_finish(seated):
-    """With the pile empty, a card came from between Ann's seat and Bo's. Two more have hidden the doubt."""
-    leave_in_pile(seated, 0)
-    seated.send("set_hand", name="Cy", size=6)
-    seated.wait(2)
-    seated.lay(SHAFT, 4, 0, laid_from=place_at(225))
-    lay(seated, "Cy")
-    lay(seated, "Di")
-    assert seated.questions == []
-    seated.send("call_stalemate")
-    return seated
-
-
-@pytest.mark.parametrize(
-    ("answer", "winner", "hands"), [("Yes", "Ann", [4, 5]), ("No, 5 cards", "Bo", [5, 4])]
-)
-def test_no_winner_is_proposed_until_a_doubtful_count_is_known(close_finish, answer, winner, hands):
-    asked = [each["text"] for each in close_finish.game["questions"]]
-    assert asked == ["It is a close finish. Does Ann hold 4 cards?"]
-    close_finish.answer(answer)
-    assert (close_finish.hands[:2], close_finish.questions) == (hands, ["result"])
-    close_finish.answer("Yes")
-    assert close_finish.game["winners"] == [winner]
-
-
-def test_the_buttons_settle_a_close_finish_after_a_restart(close_finish):
-    close_finish.restart()
-    close_finish.look()
-    for press in (Press.TIMER, Press.ROLL):
-        close_finish.wait(3)
-        close_finish.step(press)
-    assert close_finish.game["winners"] == ["Bo"]
-
-
-def test_an_answer_about_a_close_finish_can_be_undone(close_finish):
-    close_finish.answer("No, 5 cards")
-    close_finish.send("undo")
-    assert close_finish.hands[:2] == [4, 5]
-
-
-def test_a_doubt_that_cannot_change_the_winner_is_not_asked_about(seated):
-    leave_in_pile(seated, 0)
-    seated.send("set_hand", name="Cy", size=2)
-    seated.send("set_hand", name="Di", size=seated.hands[3] + seated.game["pile"])
-    seated.wait(2)
-    seated.lay(SHAFT, 4, 0, laid_from=place_at(225))
-    seated.send("call_stalemate")
-    assert seated.questions == ["result"]
 
 
 def test_a_count_that_is_put_right_during_play_changes_nothing_else(seated):

@@ -48,9 +48,7 @@ def test_the_first_out_under_blue_balls_is_announced_and_keeps_the_win(idle):
     begin(idle, **{"blue-balls": True})
     idle.send("set_hand", name="Bo", size=1)
     tap(idle, BALLS, HEAD)
-    assert "Bo is out first, and wins! The rest play on." in [
-        notice["text"] for notice in idle.view["notices"]
-    ]
+    assert "Bo wins! The rest play on." in [notice["text"] for notice in idle.view["notices"]]
     assert story(idle)[-1].endswith("Bo is out first")
     idle.send("delete_history", all=True)
     idle.send("end_game")

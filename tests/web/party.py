@@ -88,7 +88,7 @@ class Party:
                 tuple(Reading(*one, 1.0) for one in readings),
                 len(readings) == 1,
                 1.0,
-                since=time.monotonic() + 1,
+                since=time.monotonic(),
             )
             for cell, *readings in cards
         }

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import cv2
 
+from companion.bench.play_answers import deal
 from companion.bench.play_games import SimulatedGame
 from companion.simulator.conditions import CONDITIONS
 from companion.simulator.decks import make_deck
@@ -41,7 +42,9 @@ def report(hours: float) -> Iterator[str]:
     table = _Evening(deck)
     table.ring = FrameRing()
     for seed in itertools.count():
-        counts += SimulatedGame(deck, table, CONDITIONS["plain"], seed).play(thinking=THINKING_SECONDS).counts
+        game = SimulatedGame(deck.pictures, table, CONDITIONS["plain"], deal(deck.cards, seed), seed)
+        game.thinking_seconds = THINKING_SECONDS
+        counts += game.play().counts
         yield f"{table.time / 3600:4.2f} h: {_resident_megabytes():.0f} MB resident"
         if table.time >= hours * 3600:
             break

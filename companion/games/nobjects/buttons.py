@@ -20,7 +20,7 @@ def starts(key: str) -> Iterator[MenuItem]:
 def scores_text(game: Nobjects) -> str:
     if game.together:
         return f"You have {game.scores[0]} out of {game.rounds_played}."
-    ranked = sorted(zip(game.players, game.scores, strict=True), key=lambda pair: -pair[1])
+    ranked = sorted(((game.players[it], game.scores[it]) for it in game.order), key=lambda pair: -pair[1])
     return f"{listed([f'{name} has {score}' for name, score in ranked])}."
 
 
@@ -29,7 +29,7 @@ def in_play(game: Nobjects, room: Room, *, may_guess_late: bool) -> Sequence[Men
 
     def guessers(drawer: str | None, command: str, what: str) -> Iterator[MenuItem]:
         for number, name in enumerate(order, 1):
-            if name != drawer and name in game.players:
+            if name != drawer and name in game.seated:
                 yield MenuItem(f"{name} {what}?", command, {"name": name}, min(number, MOST_PLAYERS))
 
     if game.face:

@@ -13,7 +13,7 @@ command = COMMANDS.add
 
 @command()
 def roll(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
-    if host.game.winners:
+    if not host.game.next:
         activity.roll(host, actor, arguments)
     elif not host.game.face:
         host.log_roll(host.room.chance.randint(1, FACES), "random")
@@ -21,7 +21,7 @@ def roll(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
 
 @command()
 def set_die(host: NobjectsHost, actor: Actor, arguments: Arguments) -> None:
-    if host.game.winners:
+    if not host.game.next:
         activity.set_die(host, actor, arguments)
         return
     face = read_number(arguments, "face", 1, FACES)
@@ -102,5 +102,5 @@ def _require_drawers_word(host: NobjectsHost, actor: Actor) -> None:
 
 
 def _require_playing(host: NobjectsHost) -> None:
-    if host.game.winners:
+    if not host.game.next:
         raise RefusedError("not-now", "The game is over.")

@@ -18,7 +18,7 @@ from companion.table.commands import Answer, RefusedError
 from companion.table.evening import Banter
 from companion.table.host import GameKind, Host
 from companion.table.room import Room
-from companion.table.wording import listed, victory
+from companion.table.wording import UNFINISHED, listed, victory
 from hardware.signals import Cue
 from vision.observer import Watchlist
 from vision.sightings import CameraMoved, Hands, Observation
@@ -62,6 +62,8 @@ class NobjectsHost(Host[Nobjects]):
         return min(self.room.table_order(game.players).index(game.next) + 1, MOST_PLAYERS)
 
     def menu_items(self) -> Sequence[MenuItem]:
+        if self.abandoned:
+            return super().menu_items()
         if not self.game.winners:
             return buttons.in_play(self.game, self.room, may_guess_late=self.may_guess_late)
         rematch, *others = super().menu_items()
@@ -84,7 +86,7 @@ class NobjectsHost(Host[Nobjects]):
         self.peeker, self._best_before = note.get("peeker"), note.get("best", 0)
 
     def rematch_options(self) -> dict[str, Any]:
-        easy = [name for name in self.game.players if name in self.game.easy]
+        easy = [name for name in self.game.seated if name in self.game.easy]
         return {**super().rematch_options(), "seconds": self.timer.seconds, "easy": easy}
 
     def result(self) -> Result:
@@ -96,7 +98,7 @@ class NobjectsHost(Host[Nobjects]):
 
     @property
     def scores(self) -> dict[str, int]:
-        return dict(zip(self.game.players, self.game.scores, strict=True))
+        return {self.game.players[player]: self.game.scores[player] for player in self.game.order}
 
     @property
     def roll_line(self) -> Line:
@@ -135,6 +137,8 @@ class NobjectsHost(Host[Nobjects]):
 
     def _prompt(self) -> str:
         game = self.game
+        if self.abandoned:
+            return UNFINISHED
         if game.winners and game.together:
             best = (
                 "A new best!" if game.scores[0] > self._best_before else f"Your best is {self._best_before}."
@@ -178,7 +182,7 @@ class NobjectsHost(Host[Nobjects]):
     def see_dice(self, faces: tuple[int, ...], sure: bool) -> None:
         if self.game.face:
             return
-        if self.game.winners:
+        if not self.game.next:
             super().see_dice(faces, sure)
         elif sure and len(faces) == 1:
             self.log_roll(faces[0], "camera")
@@ -186,7 +190,7 @@ class NobjectsHost(Host[Nobjects]):
             super().see_dice(faces, sure=False)
 
     def on_time_up(self) -> None:
-        if self.game.winners:
+        if not self.game.next:
             super().on_time_up()
         elif self.game.piles and not self.game.face:
             self.announce(f"Time ran out before the roll. It is still {self.game.next}'s turn.")
@@ -231,6 +235,11 @@ class NobjectsHost(Host[Nobjects]):
                 self.announce(
                     f"That changes {before.next}'s round, so the word is withdrawn. Roll again.", "warn"
                 )
+
+    def change_players(self, label: str, line: Line) -> None:
+        if self.game.follow(line)[1]:
+            raise RefusedError("not-now", "The game is over.")
+        self.amend(label, line)
 
     def end_round(self, line: Line) -> None:
         after = self.after(self.game, line)

@@ -15,6 +15,7 @@ from companion.table.button_menu import MenuItem
 from companion.table.commands import Answer
 from companion.table.host import GameKind
 from companion.table.room import Room
+from companion.table.wording import coming_or_going
 
 
 class NobjectsKind(GameKind[Nobjects]):
@@ -47,6 +48,8 @@ class NobjectsKind(GameKind[Nobjects]):
         return "guessed_by" in line or "unguessed" in line
 
     def narrate(self, before: Nobjects, line: Line, after: Nobjects) -> Answer:
+        if "join" in line or "leave" in line:
+            return {"text": coming_or_going(line)}
         if "roll" in line:
             return {"text": f"{before.next or 'Somebody'} rolled {line['roll']}"}
         if "score" in line:

@@ -16,7 +16,7 @@ from companion.rules.nobs.board import Cell, Placement
 from companion.rules.nobs.cards import Kind
 from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.placing import Verdict
-from companion.table.commands import Answer
+from companion.table.commands import Answer, Question
 from companion.table.evening import Banter
 from companion.table.host import Host
 from companion.table.wording import listed, victory
@@ -78,7 +78,7 @@ class NobsCaller:
         """An undo or a redo speaks for itself."""
         self._deeds, self._turn, self.tried = _deeds_of(self._host.match), None, None
         self.replay = None
-        for topic in ("move", "last card", "win", "rematch", "banter"):
+        for topic in ("move", "correction", "last card", "banter"):
             self._said.outdate(topic)
 
     def tell_moves(self, before: Nobs) -> None:
@@ -86,9 +86,14 @@ class NobsCaller:
         told, deeds = self._deeds, _deeds_of(host.match)
         self._deeds, self.tried, self.replay = deeds, None, None
         self._said.outdate("tapped foul")
-        if len(game.board.cards) < len(before.board.cards):
+        if (deeds, game.hands) != (told, before.hands):
             self._said.outdate("move")
+            self._said.outdate("correction")
+        hands = list(zip(game.players, before.hands, game.hands, strict=False))
+        if any(was == 1 != now for _, was, now in hands):
             self._said.outdate("last card")
+            self._said.outdate("banter")
+        if len(game.board.cards) < len(before.board.cards):
             if game.players:
                 whose = f" It is {game.next}'s go." if game.next else ""
                 host.announce(f"Card taken back.{whose}", topic="turn")
@@ -100,15 +105,10 @@ class NobsCaller:
             if correction := _correction(told, deeds):
                 host.say(f"On second thoughts, {correction}.", topic="correction")
         if not game.ending and len(game.finished) > len(before.finished):
-            wins = len(game.finished) == 1
-            out = f"{wording.went_out(game)}{', and wins! The rest play on' if wins else ''}."
-            host.announce(out, "party" if wins else "good")
+            host.announce(f"{wording.went_out(game)}.", "good", topic="last card")
         tasks = [task for deed in fresh[-_MOST_MOVES_TOLD:] for task in self._tell_deed(deed)]
-        if fresh:
-            self._said.outdate("move")
         if tasks and not game.ending:
             host.say(" ".join(tasks), topic="move")
-        hands = zip(game.players, before.hands, game.hands, strict=True)
         if (last := [name for name, was, now in hands if now == 1 != was]) and not game.ending:
             host.say(f"Last card, {listed(last)}!", topic="last card")
             BANTER.tell(host, "last_card", last[0])
@@ -118,7 +118,7 @@ class NobsCaller:
         host, after, effects = self._host, deed.after, deed.after.effects
         if not deed.cell:
             if self._turns.out_of_turn:
-                return []  # that they drew is only a guess, which is being asked about
+                return []  # that they drew is only a guess
             drew = sum(count for _, count in effects.draws)
             took = "must have picked up" if deed.unseen else f"picks up {'one' if drew == 1 else drew}"
             return [f"{deed.player} {took if drew else 'passes'}."]
@@ -130,7 +130,7 @@ class NobsCaller:
             size = "long" if effects.finished_nob >= _IMPRESSIVE_CARDS else "finished"
             BANTER.tell(host, "chode" if effects.chode else size, deed.player)
         tasks = []
-        if len(after.board.cards) == 1 and self._turns.active:
+        if len(after.board.cards) == 1 and self._turns.belief.best.remembered:  # otherwise it is asked
             tasks.append(f"I think {deed.player} laid the first card")
         if after.board.cards[deed.cell].card.kind is Kind.ASSHOLE:
             host.say("The Asshole!", essential=False)
@@ -153,7 +153,10 @@ class NobsCaller:
         if (key := self._turn_key) == self._turn:
             return
         game, self._turn = self._host.game, key
-        if not game.next or self._turns.out_of_turn:
+        if names := self._turns.out_of_turn:
+            self._host.say(wording.out_of_turn(*names), topic="turn")
+            return
+        if not game.next:
             self._said.outdate("turn")
             return
         balls = ": new balls, please" if game.board.cards else ": balls to start"
@@ -172,10 +175,21 @@ class NobsCaller:
             -1
         ]
         why = wording.fault_text(self._host.game.board, card.placement, card.verdict.faults[0])
-        self._host.say(f"Foul{f', {card.player}' if card.player else ''}! {why} Take it back.", topic="foul")
+        self._host.say(
+            f"Foul{f', {card.player}' if card.player else ''}! {why} {self._after_foul}", topic="foul"
+        )
         BANTER.tell(self._host, "foul", card.player)
         jpeg = foul_picture(ledger, self._host.game.board, card)
         self.replay = {"jpeg": jpeg, "text": why} if jpeg else None
+
+    @property
+    def _after_foul(self) -> str:
+        game = self._host.game
+        return (
+            "Take it back, and pick up one."
+            if game.house_rules.penalty_card and game.pile
+            else "Take it back."
+        )
 
     def follow_foul(self, ledger: Ledger) -> None:
         if self._foul and not any(card is self._foul for card in ledger.pending.values()):
@@ -190,7 +204,7 @@ class NobsCaller:
         self.tried = {**describing.describe_card(placement), "text": text, "faults": faults}
         self._host.say(f"Foul! {text}", topic="tapped foul")
 
-    def tell_questions(self, asked: Sequence[Answer], *, at_box: Answer | None) -> None:
+    def tell_questions(self, asked: Sequence[Question], *, at_box: Question | None) -> None:
         needed = {each["id"]: each["text"] for each in asked if not each.get("optional")}
         told, self._questions = self._questions, needed
         for key in told.keys() - needed.keys():
@@ -202,13 +216,22 @@ class NobsCaller:
                 how = f" Press {', or '.join(buttons)}." if buttons else ""
                 self._host.say(text + how, topic=f"question {key}")
 
-    def tell_win(self, *, at_box: bool) -> None:
+    def tell_win(self, winners: Sequence[str] | None, *, at_box: bool, over: bool) -> None:
+        """Whenever the winners change. Under blue balls there is one before the game is `over`."""
         host, game = self._host, self._host.game
+        for topic in ("win", "ending", "longest nob", "rematch"):
+            self._said.outdate(topic)
+        if not winners:
+            return
+        if not over:
+            host.announce(f"{victory(winners)} The rest play on.", "party", topic="win")
+            return
         if game.ending is not Ending.WENT_OUT:
-            host.say(wording.ending_text(game))
-        host.announce(victory(game.winners or ()), "party", topic="win")
-        BANTER.tell(host, "win", listed(game.winners) if game.winners else None)
+            host.say(wording.ending_text(game), topic="ending")
+        host.announce(victory(winners), "party", topic="win")
+        BANTER.tell(host, "win", listed(winners))
         if longest := summarise(host.match)["longest_nob"]:
-            host.say(f"The longest nob was {longest['by']}'s, at {longest['cards']} cards.", essential=False)
+            text = f"The longest nob was {longest['by']}'s, at {longest['cards']} cards."
+            host.say(text, essential=False, topic="longest nob")
         if at_box:
             host.say("For a rematch, clear the table and lay balls.", topic="rematch")

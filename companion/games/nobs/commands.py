@@ -8,13 +8,27 @@ from companion.games.nobs import describing, new_card, questions, wording
 from companion.games.nobs.cell_states import Pending, Status
 from companion.games.nobs.hints import find_hints
 from companion.games.nobs.host import NobsHost
+from companion.games.nobs.seating import turn_between
 from companion.games.nobs.signaller import cues_for_card
-from companion.rules.log import Line, read_flag, read_number, read_player
+from companion.keys import name_key
+from companion.rules.log import read_flag, read_number, read_player
 from companion.rules.nobs import moves
 from companion.rules.nobs.board import Placement
+from companion.rules.nobs.game import Ending
+from companion.rules.nobs.moves import NobsLine
 from companion.rules.nobs.placing import Reason
-from companion.table.commands import Actor, Answer, Arguments, CommandList, RefusedError, require_owner
+from companion.table import host as any_game
+from companion.table.commands import (
+    Actor,
+    Answer,
+    Arguments,
+    CommandList,
+    RefusedError,
+    read_name,
+    require_owner,
+)
 from companion.table.host import GAME_COMMANDS
+from companion.table.wording import UNFINISHED, counted
 from hardware.signals import Cue
 
 COMMANDS = CommandList(GAME_COMMANDS)
@@ -41,7 +55,10 @@ def place(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
         faults = describing.describe_faults(game.board, placement, verdict)
         raise RefusedError("foul", wording.verdict_text(game.board, placement, verdict), {"faults": faults})
     _warn_if_out_of_turn(host, actor)
-    host.editor.lay(placement, game.next, len(host.match.lines), None, {"tapped": True, "accepted": accepted})
+    line = moves.place_line(placement) | {"tapped": True}
+    host.editor.add_all(
+        wording.played(game.next, placement), [line | {"accepted": True} if accepted else line]
+    )
     host.ledger.vouch(placement.cell)
     host.signaller.approving = True
     host.room.cues += cues_for_card(host.game)
@@ -54,17 +71,16 @@ def cannot_play(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     if drew > 1 and not host.game.on_last_card:
         raise RefusedError("not-now", "Only a player on their last card draws more than one.")
     _warn_if_out_of_turn(host, actor)
-    _play(host, {"cannot_play": True} | ({"drew": drew} if "drew" in arguments else {}))
+    _play(host, {"cannot_play": True, "drew": drew} if "drew" in arguments else {"cannot_play": True})
     host.signaller.approving = False
 
 
 @command()
 def count_draws(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """After the button was pressed under draw-until-head: how many cards it really took."""
-    _require_unsettled(host)
     if (at := questions.uncounted_draw(host.match)) is None:
         raise RefusedError("not-now", "Nobody has just drawn for a head.")
-    line = {"cannot_play": True, "drew": read_number(arguments, "drew", 1, moves.MOST_CARDS)}
+    line = NobsLine(cannot_play=True, drew=read_number(arguments, "drew", 1, moves.MOST_CARDS))
     if read_flag(arguments, "or_more"):
         line["or_more"] = True
     host.editor.replace("the number of cards drawn", at, line)
@@ -82,19 +98,21 @@ def nobody_can_play(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     game = host.game
     if game.pile or not game.next or not game.board.cards:
         raise RefusedError("not-now", "The pile is not empty.")
-    host.editor.add_all("nobody being able to play", [{"cannot_play": True}] * len(game.still_in))
+    host.editor.add_all("nobody being able to play", [NobsLine(cannot_play=True)] * len(game.still_in))
     host.corrected()
 
 
 @command()
 def name_victim(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _play(host, {"victim": arguments.get("name")})
+    _play(host, {"victim": _player(host, arguments)})
 
 
 @command()
 def confirm_result(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    if not host.game.ending or host.settled:
+    if not host.game.ending or host.over:
         raise RefusedError("not-now", "There is no result to confirm.")
+    if host.game.awaits_victim:
+        raise RefusedError("not-now", "Name the Asshole's victim first. Their card may decide it.")
     _play(host, {"confirmed": True})
 
 
@@ -109,7 +127,11 @@ def _warn_if_out_of_turn(host: NobsHost, actor: Actor) -> None:
         host.announce(f"{seat}'s phone made that move for {player}. Undo it if that is wrong.", "warn")
 
 
-def _play(host: NobsHost, line: Line) -> None:
+def _player(host: NobsHost, arguments: Arguments) -> str:
+    return host.game.seated[read_player(arguments, "name", host.game.seated)]
+
+
+def _play(host: NobsHost, line: NobsLine) -> None:
     if reasons := host.game.follow(line)[1]:
         raise RefusedError("not-now", wording.reasons_text(reasons))
     host.editor.add(line)
@@ -121,51 +143,147 @@ def _play(host: NobsHost, line: Line) -> None:
 
 @command()
 def set_turn(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _play(host, {"turn": arguments.get("name")})
+    _play(host, {"turn": _player(host, arguments)})
 
 
 @command()
 def played_by(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    """Says who laid the latest card. The seats and the draws before it are worked out again."""
-    _require_unsettled(host)
-    name = host.game.players[read_player(arguments, "name", host.game.players)]
-    if not (host.turns.active and (cell := host.game.board.last)):
-        raise RefusedError("not-now", "The camera has not given a card to anyone.")
-    at = host.editor.line_of(cell)
-    if not host.match.states[at].hands[host.game.players.index(name)]:
+    """Says who laid the latest card, or the `first`. The seats and draws are worked out again."""
+    cells, sure = list(host.game.board.cards), read_flag(arguments, "sure", default=True)
+    if not (cells and host.game.players):
+        raise RefusedError("not-now", "No card has been given to anyone.")
+    cell = cells[0 if read_flag(arguments, "first") else -1]
+    before = host.match.states[host.editor.line_of(cell)]
+    name = before.seated[read_player(arguments, "name", before.seated)]
+    if not before.hands[before.players.index(name)]:
         raise RefusedError("not-now", f"{name} is out.")
-    line = {**host.match.lines[at], "by": name}
-    if (doubt := host.turns.out_of_turn) and name == doubt[1]:
-        line.pop("from", None)  # the arm was misread, and says nothing of this player's seat
-    host.editor.replace(f"giving that card to {name}", at, line)
+    _, passed_over = host.turns.out_of_turn or (None, None)
+    misread = cell == cells[-1] and name == passed_over
+    if "first" in arguments or misread or name == before.next or not _shift_names(host, before.next, name):
+        host.editor.give(cell, name, sure=sure, misread=misread)
+    host.corrected()
+
+
+def _shift_names(host: NobsHost, old: str | None, new: str) -> bool:
+    """While it is not known who began, a name for any seat tells that. Returns whether it has."""
+    if host.naming.opener_known:
+        return False
+    first = next(iter(host.game.board.cards))
+    before = host.match.states[host.editor.line_of(first)]
+    if not {old, new} <= set(names := before.seated):
+        return False
+    opener = names.index(before.next) + names.index(new) - names.index(old)
+    host.editor.give(first, names[opener % len(names)])
+    return True
+
+
+@command()
+def not_played_by(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
+    """Gives the latest card to the next likeliest player, which is then asked about."""
+    if not ((cell := host.game.board.last) and host.game.players):
+        raise RefusedError("not-now", "No card has been given to anyone.")
+    before = host.match.states[host.editor.line_of(cell)]
+    others = [before.players[player] for player in before.victims_for(before.turn)]
+    if not others:
+        raise RefusedError("not-now", "Nobody else had a card to lay.")
+    likely = host.turns.next_likeliest_layer()
+    host.editor.give(cell, likely if likely and likely in others else others[0], sure=len(others) == 1)
     host.corrected()
 
 
 @command()
 def set_seat(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """Says who sits at an angle round the board."""
-    _require_unsettled(host)
-    player, angle = read_player(arguments, "name", host.game.players), read_number(arguments, "angle", 0, 359)
+    name, angle = _player(host, arguments), read_number(arguments, "angle", 0, 359)
     if not host.turns.active:
         raise RefusedError("not-now", "The camera is not following turns.")
-    host.turns.seat(player, angle)
+    seats = host.turns.seats
+    sitter = min(seats, key=lambda each: abs(turn_between(seats[each], angle)), default=None)
+    if not _shift_names(host, sitter, name):
+        _play(host, {"seat": name, "from": angle})
     host.corrected()
+
+
+@command()
+def rename_player(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
+    """Puts a name to a seat, from the start of the game. It may be over."""
+    old, new = _player(host, arguments), read_name(arguments.get("to"))
+    if any(name != old and name_key(name) == name_key(new) for name in host.game.players):
+        raise RefusedError("bad-input", f"{new} is in this game already.")
+    host.editor.rename(old, new)
+    host.room.seats.rename(old, new)
+    host.caller.forget_news()
+    host.announce(f"{old} is {new}.", essential=False)
+
+
+@command()
+def remove_player(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
+    """With `from_start` they never played, so the cards that they were given are the others'."""
+    players, first = host.game.players, host.editor.first_move
+    name = players[read_player(arguments, "name", players)]
+    if read_flag(arguments, "from_start") and name in host.match.states[first].seated and host.naming.absent:
+        host.editor.splice(f"{name} not playing", first, [{"leave": name}], 0)
+        host.corrected()
+    elif name == host.naming.absent:
+        _play(host, {"leave": name})
+    else:
+        any_game.remove_player(host, actor, arguments)
 
 
 @command()
 def set_hand(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """To `size`, or `by` so many from whatever it is now."""
-    player = read_player(arguments, "name", host.game.players)
-    stepped = host.game.hands[player] + read_number(arguments, "by", -1, 1) if "by" in arguments else None
+    game, lines, name = host.game, host.editor.lines, _player(host, arguments)
+    player = game.players.index(name)
+    stepped = game.hands[player] + read_number(arguments, "by", -1, 1) if "by" in arguments else None
     size = read_number(arguments, "size", 0, moves.MOST_CARDS, default=stepped)
-    _play(host, {"hand": size, "of": host.game.players[player]})
+    # A second try replaces the first, which may have cost them their turn, or somebody else a card.
+    again = bool(lines) and lines[-1].get("of") == name
+    _require_counting(host)
+    label = f"{name}'s hand was set to {counted(size, 'card')}"
+    host.editor.splice(label, len(lines) - again, [{"hand": size, "of": name}], replacing=again)
+    if size - game.hands[player] > game.pile:
+        host.announce("The pile is empty, so that came out of another hand. Check all the counts.", "warn")
+    host.corrected()
+
+
+@command()
+def set_hands(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
+    """Several counts at once. With `confirm` they are a stalemate's last word."""
+    game, confirm = host.game, read_flag(arguments, "confirm")
+    sizes = {game.seated[at]: size for at, size in moves.read_hands(arguments, game.seated).sizes.items()}
+    _require_counting(host)
+    held = sum(sizes.get(name, hand) for name, hand in zip(game.players, game.hands, strict=True))
+    # At the end the hands are right, even if the deck has turned out to have a card too many.
+    if held > (most := game.pile + sum(game.hands)) and not game.ending:
+        raise RefusedError("bad-input", f"That makes {held} cards, and only {most} are off the board.")
+    lines: list[NobsLine] = [{"hands": sizes}]
+    if confirm and game.ending not in (None, Ending.WENT_OUT):
+        lines.append({"confirmed": True})
+    host.editor.add_all("the counts", lines)
+    host.corrected()
+
+
+def _require_counting(host: NobsHost) -> None:
+    if host.abandoned:
+        raise RefusedError("not-now", UNFINISHED)
+
+
+@command()
+def recount(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
+    """Go through a stalemate's counts one at a time. The last of `sizes` is the one to ask about."""
+    sizes, game = arguments.get("sizes"), host.game
+    if not game.ending or host.over:
+        raise RefusedError("not-now", "There is no result to count for.")
+    if not (isinstance(sizes, list) and 0 < len(sizes) <= len(game.still_in)):
+        raise RefusedError("bad-input", "Give a size for each of the first few hands.")
+    host.recounted = [read_number({"size": size}, "size", 1, moves.MOST_CARDS) for size in sizes]
 
 
 @command()
 def missed_draw(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _require_unsettled(host)
     player, at, line, time = _missed_draw(host, arguments)
-    host.editor.insert(f"{player}'s missed draw", at, line, time)
+    host.editor.splice(f"{player}'s missed draw", at, [line], time)
     host.announce(f"{player}'s missed draw is in, and the counts have followed.")
     host.corrected()
 
@@ -174,14 +292,16 @@ def missed_draw(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
 def missed_draws(host: NobsHost, actor: Actor, arguments: Arguments) -> Answer:
     """What `missed_draw` would make of the game, for each player who has had a turn to miss."""
     outcomes = []
-    for name in host.game.players:
+    for name in host.game.seated:
         with suppress(RefusedError):
             _, at, line, time = _missed_draw(host, {"name": name})
-            outcomes.append({"name": name, **host.editor.if_inserted(at, line, time).report()})
+            outcomes.append(
+                {"name": name, **host.editor.if_inserted(at, line, time, host.turns.preview).report()}
+            )
     return {"outcomes": outcomes}
 
 
-def _missed_draw(host: NobsHost, arguments: Arguments) -> tuple[str, int, Line, float | None]:
+def _missed_draw(host: NobsHost, arguments: Arguments) -> tuple[str, int, NobsLine, float | None]:
     """It goes in the named player's latest turn, or else before the latest card, a move yet or not."""
     editor, states, last = host.editor, host.match.states, host.game.board.last
     at, time = editor.line_of(last) if last else len(states) - 1, None
@@ -193,9 +313,9 @@ def _missed_draw(host: NobsHost, arguments: Arguments) -> tuple[str, int, Line, 
         at = editor.index_at(time)
     elif "name" in arguments:
         at = len(states) - 1
-    said = {}
+    said = NobsLine()
     if "name" in arguments:
-        said = {"by": host.game.players[read_player(arguments, "name", host.game.players)]}
+        said["by"] = _player(host, arguments)
         while at and states[at].next != said["by"]:
             at -= 1
     player = states[at].next
@@ -203,7 +323,7 @@ def _missed_draw(host: NobsHost, arguments: Arguments) -> tuple[str, int, Line, 
         raise RefusedError(
             "not-now", f"{said.get('by', 'Nobody')} had {'no' if said else 'a'} turn to miss there."
         )
-    return player, at, {"cannot_play": True, **said}, time
+    return player, at, NobsLine(cannot_play=True) | said, time
 
 
 # Corrections to what the camera saw
@@ -211,7 +331,6 @@ def _missed_draw(host: NobsHost, arguments: Arguments) -> tuple[str, int, Line, 
 
 @command()
 def correct_card(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _require_unsettled(host)
     placement = moves.read_placement(arguments, host.game.deck, "id")
     if placement.cell not in host.game.board.cards:
         _pending_at(host, arguments)
@@ -265,21 +384,12 @@ def accept_foul(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     if not (placement := card.placement or card.seen.placement):
         raise RefusedError("not-now", "Say which card it is first.")
     left = read_number(arguments, "left", 1, moves.MOST_CARDS) if "left" in arguments else None
-    host.referee.let_stand(card, placement, accepted=not read_flag(arguments, "recount"))
+    host.referee.let_stand(
+        card, placement, accepted=not read_flag(arguments, "recount"), by=card.player if left else None
+    )
     if left and (player := host.editor.player_of(placement.cell)):
-        _recount(host, player, left)
+        host.editor.add_all("a recount", [{"hand": left, "of": player}])
     host.corrected()
-
-
-def _recount(host: NobsHost, player: str, left: int) -> None:
-    """This player's last card was not their last."""
-    game, hands = host.game, {player: left}
-    # With the pile out of sight, the seats give away every draw but a whole round of them.
-    unseen = host.turns.active and not (host.turns.pile_watched and host.turns.sees_draws)
-    if unseen and game.pile >= left * len(game.still_in) - 1:
-        hands = {game.players[other]: game.hands[other] + left for other in game.still_in} | hands
-        host.announce(f"I must have missed everyone picking up {left}. Check your counts.", "warn")
-    host.editor.add_all("a recount", [{"hand": size, "of": name} for name, size in hands.items()])
 
 
 @command()
@@ -321,11 +431,6 @@ def _pending_at(host: NobsHost, arguments: Arguments) -> Pending:
     if not (host.refereeing and (card := host.ledger.pending.get(moves.read_cell(arguments)))):
         raise RefusedError("not-now", "No card is waiting for a verdict there.")
     return card
-
-
-def _require_unsettled(host: NobsHost) -> None:
-    if host.settled:
-        raise RefusedError("not-now", "The game is over. Undo to go back into it.")
 
 
 # The rest

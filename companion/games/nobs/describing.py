@@ -5,16 +5,16 @@ import math
 from companion.games.nobs import wording
 from companion.games.nobs.cell_states import Pending, Status, Undone
 from companion.games.nobs.referee import Referee
-from companion.games.nobs.turns import TurnFollower
 from companion.rules.match import Match
 from companion.rules.nobs.board import Board, Placement
-from companion.rules.nobs.game import Nobs
+from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.placing import Verdict
 from companion.table.commands import Answer
-from companion.table.wording import victory
+from companion.table.wording import UNFINISHED, victory
 from vision.sightings import Visibility
 
 RECENT_MOVES = 12
+SURE_OF_COUNT = 0.95
 _STATES = {Status.FOUL: "foul", Status.ASKEW: "askew", Status.WAITING: "waiting"}
 _DOUBTS = {
     Status.UNSURE: "I am not sure which card that is.",
@@ -32,8 +32,9 @@ def describe(match: Match[Nobs], referee: Referee | None, *, settled: bool, paus
     first_recent = max(0, len(match.lines) - RECENT_MOVES)
     return {
         "players": [
-            {"name": name, "hand": hand, "out": not hand}
-            for name, hand in zip(game.players, game.hands, strict=True)
+            {"name": game.players[it], "hand": game.hands[it], "out": not game.hands[it]}
+            | {"sure": not (referee and referee.turns.active) or referee.turns.certainty(it) >= SURE_OF_COUNT}
+            for it in game.order
         ],
         "next": game.next,
         "winners": list(game.winners) if settled and game.winners else None,
@@ -53,17 +54,13 @@ def describe(match: Match[Nobs], referee: Referee | None, *, settled: bool, paus
         "tasks": wording.tasks(game, drawn="inferred" in (match.lines or [{}])[-1])
         + ([wording.reminder(debtors)] if debtors else []),
         "may_call_stalemate": bool(game.next) and game.may_call_stalemate,
+        "may_vote_blue_balls": game.ending is Ending.WENT_OUT and len(game.still_in) > 1,
         "finished": [game.players[player] for player in game.finished],
         "moves": [
             {"index": at, "text": _narrated(match, at), "inferred": "inferred" in match.lines[at]}
             for at in range(first_recent, len(match.lines))
         ],
     }
-
-
-def describe_seats(game: Nobs, turns: TurnFollower) -> list[Answer]:
-    seats = zip(game.players, turns.seats, strict=True)
-    return [{"name": name, "angle": round(angle) % 360} for name, angle in seats if angle is not None]
 
 
 def describe_cover(visibility: Visibility | None, referee: Referee | None) -> Answer | None:
@@ -97,10 +94,12 @@ def _narrated(match: Match[Nobs], at: int) -> str:
 
 
 def _prompt(game: Nobs, referee: Referee | None, settled: bool) -> str:
-    if referee and referee.turns.deciding_hand:
-        return wording.ending_text(game)
+    if len(game.order) == 1:
+        return UNFINISHED
+    if settled:
+        return f"{wording.ending_text(game)} {victory(game.winners or ())}"
     if game.ending:
-        return f"{wording.ending_text(game)} {victory(game.winners or ()) if settled else 'Is that right?'}"
+        return "Is that the end?" if game.ending is Ending.WENT_OUT else wording.ending_text(game)
     if referee and (needed := _needed_first(referee)):
         return needed
     play = wording.what_to_play(game)

@@ -28,6 +28,12 @@ def equip(room: Room) -> dict[str, Any]:
     return {"key": key, "name": deck.name, "deck": keep(room.home, deck), "cards": store_cards(deck.cards)}
 
 
+def keep_again(home: Path, used: Line) -> None:
+    """The deck is copied in the background, so a power cut may have left a game without its copy."""
+    with suppress(BadInputError, OSError):
+        keep(home, find_kept(home, used["deck"]))
+
+
 def chosen_deck(home: Path, key: str) -> tuple[str, Deck]:
     library = Library(home)
     try:

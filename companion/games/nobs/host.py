@@ -1,26 +1,31 @@
 """One game of Nobs at the table: it joins the log, the referee, the lights and the page."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, cast
 
 from companion.games.nobs import describing, equipment, questions, reports, results, wording
 from companion.games.nobs.caller import NobsCaller
 from companion.games.nobs.learning import Learner
 from companion.games.nobs.log_editor import LogEditor
+from companion.games.nobs.naming import Naming
 from companion.games.nobs.opening import Opening, lone_balls_laid
 from companion.games.nobs.referee import Referee
 from companion.games.nobs.signaller import Signaller
 from companion.games.nobs.turns import TurnFollower
-from companion.keys import BUILT_IN
+from companion.keys import BUILT_IN, is_numbered
 from companion.rules.log import Line
 from companion.rules.nobs.game import Nobs
+from companion.rules.nobs.moves import MOST_PLAYERS, NobsLine
 from companion.store.records import GameRecord, Result
-from companion.table.commands import Answer
+from companion.table.commands import Answer, Question, RefusedError
 from companion.table.host import GameKind, Host
 from companion.table.room import Room
 from hardware.signals import Cue, Light
 from vision.observer import WatchedDeck, Watchlist
-from vision.sightings import Observation, Pile, PileVisit, View
+from vision.sightings import CameraMoved, Observation, Pile, PileVisit, View
+
+COUNT_PLAYERS = "count-players"  # the option of a game that works out who is playing
+ASKS_SEATS = "asks seats"  # in the equipment of every game begun since release 2
 
 
 def _turn_of(game: Nobs) -> Hashable:
@@ -36,21 +41,23 @@ class NobsHost(Host[Nobs]):
         self.camera: bool = record.equipment["camera"]
         self.paused = False
         self.editor = LogEditor(self.match, lambda: room.now, timed=self.camera)
-        self.turns = TurnFollower(self.editor, room, camera=self.camera)
-        self.referee = Referee(
-            self.editor, self.turns, Opening(room.now, takes_old_board=not record.header["players"])
-        )
+        self._counts_players = bool(record.equipment.get(COUNT_PLAYERS))
+        has_turns = bool(record.header["players"]) or self._counts_players
+        self.turns = TurnFollower(self.editor, room, wanted=self.camera and has_turns)
+        self.naming = Naming(self.editor, self.turns, asks=ASKS_SEATS in record.equipment)
+        self.referee = Referee(self.editor, self.turns, Opening(room.now, takes_old_board=not has_turns))
         self.ledger = self.referee.ledger
         self.learner = Learner(room, self.ledger, record.equipment.get("key", ""))
         self.signaller = Signaller(self.referee)
         self.caller = NobsCaller(self, self.turns)
         self.put_off: dict[str, str] = {}  # a question's id, and what it was about then
+        self.recounted: list[int] = []  # the counts of a stalemate, while they are gone through one by one
         self._lent = lent
         self._told = self.game
         self._asked: set[str] = set()
         self._reminded: list[str] = []
         self._told_of_pile = False
-        self._was_settled = self.settled
+        self._winners_told: Hashable = None
         self._was_near_edge, self._cards_at_edge = False, 0
         self._ticked = False
         self._interrupted = False  # by a restart, or by another use of the table
@@ -58,13 +65,18 @@ class NobsHost(Host[Nobs]):
 
     @property
     def settled(self) -> bool:
+        """Whether the winner can be named."""
+        return self.over and self.naming.known
+
+    @property
+    def over(self) -> bool:
         """An ending has to be confirmed if it rests on camera play's counts, or on a draw still owed."""
         game = self.game
         return bool(game.ending) and (game.confirmed or not (self.camera or game.awaits_victim))
 
     @property
     def refereeing(self) -> bool:
-        return self.camera and not self.paused and not self.settled
+        return self.camera and not (self.paused or self.over or self.abandoned)
 
     @property
     def near_edge(self) -> bool:
@@ -76,7 +88,7 @@ class NobsHost(Host[Nobs]):
 
     @property
     def light(self) -> Light:
-        if self.settled:
+        if self.settled or self.abandoned:
             return Light.READY
         if self.paused:
             return Light.PAUSED
@@ -85,14 +97,41 @@ class NobsHost(Host[Nobs]):
 
     @property
     def seat(self) -> int | None:
-        return self._seat_of(self.game.turn) if self.game.next else None
+        """While the buttons answer who began, the pips show the guess."""
+        game, asked = self.game, self.yes_or_no
+        if asked and asked["id"] == "seats" and not asked.get("optional"):
+            return self._seat_of(game.players.index(asked["choices"][0]["label"]))
+        return self._seat_of(game.turn) if game.next else None
 
     def _seat_of(self, player: int) -> int:
         """A rematch starts one name later, and nobody's number may change with it."""
-        return int(player + self.record.equipment.get("first seat", 1) - 1) % len(self.game.players) + 1
+        name, dealt = self.game.players[player], len(self.match.states[0].players)
+        if is_numbered(name):
+            return min(int(name.split()[1]), MOST_PLAYERS)
+        first = self.record.equipment.get("first seat", 1)
+        return int(player + first - 1) % dealt + 1 if player < dealt else min(player + 1, MOST_PLAYERS)
+
+    def rematch_players(self) -> list[str]:
+        """Seats that nobody has named are counted again, since people may have come or gone."""
+        nameless = self._counts_players and all(map(is_numbered, self.game.seated))
+        return [] if nameless else super().rematch_players()
 
     def rematch_options(self) -> dict[str, Any]:
-        return super().rematch_options() | ({"first-seat": self._seat_of(1)} if self.game.players else {})
+        names, options = self.rematch_players(), super().rematch_options()
+        return (
+            options | {"first-seat": self._seat_of(self.game.players.index(names[0]))} if names else options
+        )
+
+    def change_players(self, label: str, line: Line) -> None:
+        """Somebody who only seemed to have left is not dealt in again."""
+        change, absent = cast(NobsLine, line), self.naming.absent
+        if absent and change.get("join") == absent:
+            self.editor.add_all(label, [{"seat": absent}])
+        elif reasons := self.game.follow(change)[1]:
+            raise RefusedError("not-now", wording.reasons_text(reasons))
+        else:
+            self.editor.add_all(label, [change])
+        self.corrected()
 
     @property
     def watchlist(self) -> Watchlist:
@@ -111,6 +150,8 @@ class NobsHost(Host[Nobs]):
 
     @property
     def next_due(self) -> float:
+        if self.turns.behind:
+            return self.room.now
         buzz = self.signaller.next_due(self.room.settings.foul_delay)
         times = (*self.turns.times_due, *questions.times_due(self.referee))
         waits = [self.room.now + time - self.editor.time + 0.001 for time in times if time > self.editor.time]
@@ -125,11 +166,15 @@ class NobsHost(Host[Nobs]):
         self.paused, self.put_off = note["paused"], dict(note.get("put off", {}))
         self.ledger.restore(note)
         self._interrupted = True
+        equipment.keep_again(self.room.home, self.record.equipment)
         if "turns" in note:
             self.turns.restore(note["turns"])
 
     def result(self) -> Result:
-        return results.result_of(self.match, self.settled)
+        """No name is given a result until it is known to be on the right seat."""
+        return (
+            results.result_of(self.match, self.over) if self.naming.known else Result(len(self.match.lines))
+        )
 
     def describe(self) -> Answer:
         referee = self.referee if self.refereeing else None
@@ -142,16 +187,22 @@ class NobsHost(Host[Nobs]):
             "seat_in_turn": self.seat,
             "tried": self.caller.tried,
             "foul_replay": self.caller.replay,
+            "won_already": self._winners,
             "summary": results.summarise(self.match) if self.settled else None,
             "covered": describing.describe_cover(self.room.visibility, referee),
             "follows_turns": self.turns.active,
-            "seats": describing.describe_seats(self.game, self.turns),
+            "seats": [
+                {"name": name, "angle": round(angle) % 360} for name, angle in self.turns.seats.items()
+            ],
             "questions": self.questions(),
         }
 
-    def questions(self) -> list[Answer]:
-        asked = () if self.settled else questions.ask(self.match, self.referee if self.refereeing else None)
-        return [each for each in asked if each["id"] not in self.put_off]
+    def questions(self) -> list[Question]:
+        """Who is who comes first at the end, and last before it, since the buttons answer the first."""
+        referee, names = self.referee if self.refereeing else None, list(self.naming.questions())
+        asked = [] if self.over else list(questions.ask(self.match, referee, self.recounted))
+        asked = names + asked if self.game.ending else asked + names
+        return [each for each in asked if each["id"] not in self.put_off and not self.abandoned]
 
     def observe(self, observation: Observation) -> None:
         if isinstance(observation, View):
@@ -161,21 +212,26 @@ class NobsHost(Host[Nobs]):
             self.referee.review()
         elif isinstance(observation, Pile) and self.refereeing:
             self.turns.see_pile(observation)
+        elif isinstance(observation, CameraMoved) and not (self.refereeing and self.game.board.cards):
+            self.room.seats.remember_angles({}, self.room.now)
 
     def _see(self, view: View) -> None:
         before, had_cards = self.ledger.view, bool(self.game.board.cards)
-        if not self._ticked:
-            self.ledger.opening.note_lying(view)
+        self.ledger.opening.see(view, at_start=not self._ticked)
         self.ledger.see(view)
         if self.refereeing:
             self.referee.review()
-            if had_cards and not (self.game.board.cards or self.game.players or self._lent):
-                self.wants = "end_game"
-        elif self.settled and before and lone_balls_laid(before, view, self.game.deck.values()):
+        # With no phone, nobody can be asked whether the game is over.
+        nameless = self.refereeing and not (self._lent or self.referee.blind or self.rematch_players())
+        given_up = self.referee.swept and (nameless or (self.game.ending and not self._lent))
+        if (self.over or given_up) and before and lone_balls_laid(before, view, self.game.deck.values()):
             self.wants = "rematch"
+        elif nameless and had_cards and not (self.game.board.cards and (view.cards or self.game.ending)):
+            self.wants = "end_game"
 
     def tick(self) -> None:
         self._follow_blindness()
+        self.turns.catch_up()
         room, calls = self.room, self.referee.calls
         self.referee.calls = []
         if self._interrupted and self.game.house_rules.turn_seconds and self.timer.state == "paused":
@@ -195,10 +251,13 @@ class NobsHost(Host[Nobs]):
                 self.caller.tell_foul(self.ledger)
             if self.referee.swept:
                 self.timer.pause()
+            elif self.naming.known:
+                self.turns.remember_seats()
         if self.game is not self._told:
             self._tell_news(self._told, self.game)
-            self._told = self.game
-        self.learner.follow_play(self.game.board, over=self.settled or self.wants is not None)
+            self._told, self.recounted = self.game, []
+        self._tell_winners()
+        self.learner.follow_play(self.game.board, over=self.over or self.wants is not None)
         topics = questions.topics(self.game, self.referee)
         self.put_off = {asked: topic for asked, topic in self.put_off.items() if topics[asked] == topic}
         asked = self.questions()
@@ -207,7 +266,7 @@ class NobsHost(Host[Nobs]):
             self._report_questions(asked)
         self._watch_edge()
         if not self._ticked and self.camera and self.game.players and not self.match.lines:
-            self.caller.tell_seats([self._seat_of(player) for player in range(len(self.game.players))])
+            self.caller.tell_seats([self._seat_of(player) for player in self.game.order])
         self._ticked = True
         self.caller.tell_turn()
         self.caller.tell_questions(asked, at_box=self.yes_or_no if self.camera else None)
@@ -224,21 +283,21 @@ class NobsHost(Host[Nobs]):
         self.turns.watch_pile(False)
 
     def after_stepping(self, before: Nobs) -> None:
-        self._told, self._was_settled = self.game, self.settled
+        self._told, self.recounted = self.game, []
         self.caller.forget_news()
         self.signaller.approving = False
         self.restart_turn_clock()
         if self.camera:
             self.ledger.follow_undo(before.board)
             self.learner.follow_undo(before.board, self.game.board)
-            self.turns.fix_the_past()
+            self.turns.follow_undo()
         self.corrected()
 
     def change_equipment(self, used: Line) -> None:
         """The same moves, with a deck that has gained a card."""
         self.match.replay(self.kind.start(self.record.header, used), self.match.entries)
         self.record.equipment, self.record.entries, self._told = used, self.match.entries, self.game
-        self.turns.start_again()
+        self.turns.think_again()
         self.learner.deck_changed()
 
     def corrected(self) -> None:
@@ -262,8 +321,9 @@ class NobsHost(Host[Nobs]):
         in_sight = room.pile is not None and room.pile.state == "seen" and not room.picture_spoilt
         turns.watch_pile(self.refereeing and in_sight)
         draws = turns.take_news()
-        room.reports += [reports.report_draw(self.game.players[draw.player], draw.seen) for draw in draws]
-        if self.game.turns_without_card > self._told.turns_without_card and any(draw.seen for draw in draws):
+        room.reports += [reports.report_draw(name, seen) for name, seen in draws]
+        drawn = "inferred" in (self.match.lines or [{}])[-1]
+        if self.game.turns_without_card > self._told.turns_without_card and drawn:
             self.signaller.approving = False
             room.cues.append(Cue.PRESS)  # the click that the button would have made
         guessed = draws and any(line.get("unseen") for line in self.match.lines)
@@ -284,16 +344,27 @@ class NobsHost(Host[Nobs]):
             self.say("The board is near the edge of my picture. Slide it along.", topic="edge")
         self._was_near_edge = near and bool(cards)
 
-    def _report_questions(self, standing: list[Answer]) -> None:
-        asked = {each["id"]: each["text"] for each in standing if not each.get("optional")}
-        self.room.reports += [reports.report_question(asked[key]) for key in asked if key not in self._asked]
-        self._asked = set(asked)
+    def _report_questions(self, standing: list[Question]) -> None:
+        """Once for each, though it may fall silent and come up again."""
+        self._asked &= {each["id"] for each in standing}
+        for each in standing:
+            if not each.get("optional") and each["id"] not in self._asked:
+                self._asked.add(each["id"])
+                self.room.reports.append(reports.report_question(each))
 
     def _tell_news(self, before: Nobs, game: Nobs) -> None:
         self.caller.tell_moves(before)
-        if self.settled and not self._was_settled and game.winners:
-            self.caller.tell_win(at_box=self.camera)
-            self.room.cues.append(Cue.WIN)
-        self._was_settled = self.settled
         if _turn_of(before) != _turn_of(game):
             self.restart_turn_clock()
+
+    @property
+    def _winners(self) -> tuple[str, ...] | None:
+        return results.winners_of(self.match, self.over) if self.naming.known else None
+
+    def _tell_winners(self) -> None:
+        """Again if a correction changes them."""
+        winners = self._winners
+        told, self._winners_told = self._winners_told, (winners, self.settled)
+        if told not in (None, self._winners_told):
+            self.caller.tell_win(winners, at_box=self.camera, over=self.settled)
+            self.room.cues += [Cue.WIN] * self.settled

@@ -7,12 +7,13 @@ from typing import Any
 from companion.decks.deck import load_deck
 from companion.games.nobs import equipment, results, wording
 from companion.games.nobs.commands import COMMANDS
-from companion.games.nobs.host import NobsHost
+from companion.games.nobs.host import ASKS_SEATS, COUNT_PLAYERS, NobsHost
 from companion.games.nobs.opening import lone_balls_laid
 from companion.rules.log import BadLineError, Line, read_flag, read_number
 from companion.rules.match import Match
 from companion.rules.nobs.cards import Card
-from companion.rules.nobs.game import FEWEST_PLAYERS, MOST_PLAYERS, Nobs
+from companion.rules.nobs.game import Nobs
+from companion.rules.nobs.moves import FEWEST_PLAYERS, MOST_PLAYERS
 from companion.store.records import GameRecord
 from companion.table.commands import Answer
 from companion.table.host import GameKind
@@ -50,15 +51,18 @@ class NobsKind(GameKind[Nobs]):
         table = {
             "camera": camera,
             "first seat": read_number(options, "first-seat", 1, MOST_PLAYERS, default=1),
+            COUNT_PLAYERS: read_flag(options, COUNT_PLAYERS),
+            ASKS_SEATS: True,
         }
-        for name in ("camera", "first-seat"):
+        for name in ("camera", "first-seat", COUNT_PLAYERS):
             options.pop(name, None)
         if self._lent:
             return {"key": "", "deck": "", "cards": equipment.store_cards(self._lent.cards), **table}
         return {**equipment.equip(room), **table}
 
     def options_of(self, record: GameRecord) -> dict[str, Any]:
-        return {**super().options_of(record), "camera": record.equipment["camera"]}
+        counting = {COUNT_PLAYERS: True} if record.equipment.get(COUNT_PLAYERS) else {}
+        return {**super().options_of(record), "camera": record.equipment["camera"], **counting}
 
     def lend_equipment(self, deck_folder: Path | None) -> Line:
         return {"cards": equipment.store_cards(load_deck(deck_folder).cards)}

@@ -13,6 +13,7 @@ from vision.sightings import Sighting, View
 CLEARANCE = 3  # cells round a first card, when no phone has said that a game is starting
 MOST_SPARE_CARDS = 2  # with more put down just before a game, somebody is sorting the deck
 TOGETHER_SECONDS = 1.0  # cards that arrive within this of each other were put down at once
+FIRST_LOOK_SECONDS = 0.25
 EARLY_SECONDS = 3.0  # a lone card may come this long before the game that it starts
 RECENT_SECONDS = 30.0  # cards that have lain for longer are not being sorted
 
@@ -22,20 +23,22 @@ class Opening:
         """`began` is on the engine's clock. A game with no players follows whatever board it finds."""
         self.began, self.takes_old_board = began, takes_old_board
         self._lying: set[float] | None = None  # when each was laid; None if the camera was not yet looking
+        self._looked_at: float | None = None
 
-    def note_lying(self, view: View) -> None:
-        """Take note of the table as it is when the game begins."""
-        self._lying = {
-            card.since
-            for card in view.cards.values()
-            if card.since < self.began - EARLY_SECONDS or not _lies_alone(card, view)
-        }
+    def see(self, view: View, *, at_start: bool) -> None:
+        """Take note of the table as it is when the game begins, or else of when the camera began to look."""
+        self._looked_at = view.time if self._looked_at is None else self._looked_at
+        if at_start:
+            just_laid = (card for card in view.cards.values() if card.since >= self.began - EARLY_SECONDS)
+            self._lying = {card.since for card in view.cards.values()}
+            self._lying -= {card.since for card in just_laid if _lies_alone(card, view)}
 
     def is_old(self, seen: Seen) -> bool:
         """Whether the card lay there before the game. A camera dates those from when it began to look."""
         if self._lying is not None:
             return seen.since in self._lying
-        return seen.since <= self.began + TOGETHER_SECONDS and not (seen.sighting and seen.sighting.laid_from)
+        by_an_arm = seen.sighting and seen.sighting.laid_from
+        return seen.since <= (self._looked_at or 0) + FIRST_LOOK_SECONDS and not by_an_arm
 
     def played_on(self, cards: Mapping[Cell, Seen]) -> Cell | None:
         """Balls from which most of a group of cards have been played."""

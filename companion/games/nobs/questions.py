@@ -1,16 +1,17 @@
 """What the referee would like to know. No question halts play, and each can be answered late."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from companion.games.nobs import wording
 from companion.games.nobs.alignment import Seen
 from companion.games.nobs.cell_states import Pending, Status
 from companion.games.nobs.describing import describe_card
 from companion.games.nobs.referee import Referee
+from companion.games.nobs.results import out_by_count
 from companion.rules.match import Match
 from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.placing import Reason
-from companion.table.commands import Answer, choice, no, question, yes
+from companion.table.commands import Question, choice, no, question, yes
 from companion.table.wording import counted, listed
 
 _DRAWS_OFFERED, _HANDS_OFFERED = 8, 5
@@ -21,29 +22,21 @@ STUCK_SECONDS = 45.0  # with the pile empty and no card laid
 _PLAY_ON = no(choice("Play on", "put_off", question="stalemate"))
 
 
-def ask(match: Match[Nobs], referee: Referee | None) -> Iterator[Answer]:
-    """`referee` is None while the camera has no say."""
+def ask(match: Match[Nobs], referee: Referee | None, recounted: Sequence[int]) -> Iterator[Question]:
+    """`referee` is None while the camera has no say. `recounted` is as `_about_hand` takes it."""
     game = match.game
     waiting = bool(referee and referee.turns.sees_draws and referee.quiet_for < PATIENCE_SECONDS)
-    may_show = waiting and game.awaits_victim and _cards_since_asshole(match) < 2
-    quietly = {"optional": True} if may_show else {}
     if game.awaits_victim:
-        yield _about_victim(game) | quietly
+        yield _about_victim(game) | {"optional": waiting and _cards_since_asshole(match) < 2}
     yield from _about_draws(match)
-    if referee and referee.turns.active:
-        yield from _about_turns(referee)
-    if doubt := referee and referee.turns.deciding_hand:
-        yield _about_hand(game, *doubt) | quietly
-    elif game.ending:
-        yield _about_ending(game) | ({"optional": True} if referee and referee.turns.rivals else quietly)
-    if referee and not (game.ending and referee.swept):
-        about_cards = (_about_card(match, card, referee) for card in referee.ledger.pending.values())
-        unread = (_about_unread(game, seen) for seen in referee.ledger.unread.values())
-        for each in filter(None, (*_about_table(referee), *unread, *about_cards)):
-            # Mending the picture may well answer it.
-            yield {**each, "optional": True} if referee.blind else each
-    if referee and game.next and (name := _out_by_count(match)):
-        yield _about_last_card("out", name, choice("Yes", "put_off", question="out"))
+    if game.ending is Ending.WENT_OUT:
+        yield _about_last_card(match, "result", game.finished[-1])
+    elif game.ending and not game.awaits_victim:
+        yield _about_hand(game, recounted) if recounted else _about_counts(game)
+    if referee:
+        yield from _about_cards(match, referee)
+    if referee and game.next and game.finished and out_by_count(match, game.finished[-1]):
+        yield _about_last_card(match, "out", game.finished[-1])
     # People who go on drawing have not given up.
     drawing = waiting and "inferred" in (match.lines or [{}])[-1]
     if (
@@ -52,12 +45,46 @@ def ask(match: Match[Nobs], referee: Referee | None) -> Iterator[Answer]:
         and game.turns_without_card >= len(game.still_in)
         and not drawing
     ):
+        text = "A whole round has gone by with no card laid. Is everyone stuck?"
         yield question(
-            "stalemate",
-            "A whole round has gone by with no card laid. Is everyone stuck?",
-            yes(choice("Call a stalemate", "call_stalemate")),
-            _PLAY_ON,
+            "stalemate", text, yes(choice("Call a stalemate", "call_stalemate")), _PLAY_ON, about="ending"
         )
+    elif (
+        referee
+        and referee.turns.active
+        and game.next
+        and not game.pile
+        and referee.quiet_for >= STUCK_SECONDS
+    ):
+        text = "The pile is empty, and no card has been laid for a while. Is everyone stuck?"
+        stuck = choice("Yes, nobody can play", "nobody_can_play")
+        yield question("stalemate", text, yes(stuck), _PLAY_ON, about="ending")
+
+
+def _about_cards(match: Match[Nobs], referee: Referee) -> Iterator[Question]:
+    game = match.game
+    if names := referee.turns.out_of_turn:
+        player, passed_over = names
+        yield question(
+            "turn",
+            f"Did {passed_over} pick up? If not, {player} takes that card back.",
+            yes(choice(f"Yes, {passed_over} picked up", "played_by", name=player)),
+            choice(f"It was {passed_over}'s card", "played_by", name=passed_over),
+            optional=True,  # the next card tells
+        )
+    elif len(game.board.cards) > 1 and game.board.last:
+        at = next(at for at, state in enumerate(match.states) if game.board.last in state.board.cards) - 1
+        if guess := match.lines[at].get("maybe_by"):
+            first, *others = (
+                choice(name, "played_by", name=name) for name in dict.fromkeys([guess, *game.seated])
+            )
+            yield question("turn", f"Who laid that card? Was it {guess}?", yes(first), *others)
+    if not (game.ending and referee.swept):
+        unread = (_about_unread(game, seen) for seen in referee.ledger.unread.values())
+        pending = (_about_card(match, card, referee) for card in referee.ledger.pending.values())
+        for each in filter(None, (*_about_table(referee), *unread, *pending)):
+            # Mending the picture may well answer it.
+            yield each | {"optional": True} if referee.blind else each
 
 
 def times_due(referee: Referee) -> list[float]:
@@ -88,53 +115,18 @@ def uncounted_draw(match: Match[Nobs]) -> int | None:
     return None
 
 
-def _out_by_count(match: Match[Nobs]) -> str | None:
-    """Under blue balls, the latest player to go out while play simply went on."""
-    if not (finished := match.game.finished):
-        return None
-    player = finished[-1]
-    at = max(at for at, state in enumerate(match.states) if state.hands[player])
-    unasked = "place" in match.lines[at] and not match.states[at + 1].ending
-    return match.game.players[player] if unasked else None
-
-
 def _cards_since_asshole(match: Match[Nobs]) -> int:
     return len({len(state.board.cards) for state in match.states if state.owed_victims}) - 1
 
 
-def _about_victim(game: Nobs) -> Answer:
+def _about_victim(game: Nobs) -> Question:
     player = game.owed_victims[0]
     names = (game.players[victim] for victim in game.victims_for(player))
     choices = (choice(name, "name_victim", name=name) for name in names)
     return question("victim", f"{game.players[player]} played the Asshole. Who picks up?", *choices)
 
 
-def _about_turns(referee: Referee) -> Iterator[Answer]:
-    game, turns = referee.game, referee.turns
-    if names := turns.out_of_turn:
-        player, passed_over = names
-        yield question(
-            "turn",
-            f"Did {passed_over} pick up? If not, {player} takes that card back.",
-            yes(choice(f"Yes, {passed_over} picked up", "played_by", name=player)),
-            choice(f"It was {passed_over}'s card", "played_by", name=passed_over),
-        )
-    elif rivals := turns.rivals:
-        first, second, *others = (choice(name, "played_by", name=name) for name in rivals)
-        if game.ending:  # the buttons have nothing else to do, and the result waits for this
-            yield question("turn", f"Did {rivals[0]} lay the last card?", yes(first), no(second), *others)
-        else:
-            yield question("turn", "Who laid that card?", first, second, *others)
-    if game.next and not game.pile and not game.turns_without_card and referee.quiet_for >= STUCK_SECONDS:
-        yield question(
-            "stalemate",
-            "The pile is empty, and no card has been laid for a while. Is everyone stuck?",
-            yes(choice("Yes, nobody can play", "nobody_can_play")),
-            _PLAY_ON,
-        )
-
-
-def _about_draws(match: Match[Nobs]) -> Iterator[Answer]:
+def _about_draws(match: Match[Nobs]) -> Iterator[Question]:
     if (at := uncounted_draw(match)) is not None:
         before, least = match.states[at], match.lines[at].get("drew", 1)
         most = min(least + _DRAWS_OFFERED - 1, before.pile)
@@ -144,39 +136,46 @@ def _about_draws(match: Match[Nobs]) -> Iterator[Answer]:
         yield question("drew", f"How many cards did {before.next} draw to find a head?", *counts)
 
 
-def _about_last_card(key: str, name: str, it_was: Answer) -> Answer:
+def _about_last_card(match: Match[Nobs], key: str, player: int) -> Question:
+    game, name = match.game, match.game.players[player]
+    it_was = choice("Yes", "confirm_result") if game.ending else choice("Yes", "set_hand", name=name, size=0)
     one, *more = (
         choice(f"No, {counted(size, 'card')} left", "set_hand", name=name, size=size) for size in (1, 2, 3)
     )
-    return question(key, f"Was that {name}'s last card?", yes(it_was), no(one), *more)
+    latest = next((state for state in match.states if state.board is game.board), game).effects.mover
+    other = [choice(f"That was not {name}'s card", "not_played_by")] if latest == player else []
+    return question(key, f"Was that {name}'s last card?", yes(it_was), no(one), *more, *other, about="ending")
 
 
-def _about_hand(game: Nobs, player: int, other_size: int) -> Answer:
-    """Asked in place of the result, so that nobody is told of a win that rests on a guess."""
-    name, size = game.players[player], game.hands[player]
-    sizes = {other_size, *range(max(1, size - 2), size + 3)} - {size}
-    others = {n: choice(f"No, {counted(n, 'card')}", "set_hand", name=name, size=n) for n in sorted(sizes)}
-    others[other_size] = no(others[other_size])
-    text = f"It is a close finish. Does {name} hold {counted(size, 'card')}?"
-    return question(f"hand:{player}", text, yes(choice("Yes", "set_hand", name=name, by=0)), *others.values())
-
-
-def _about_ending(game: Nobs) -> Answer:
-    if game.ending is Ending.WENT_OUT:
-        return _about_last_card("result", game.players[game.finished[-1]], choice("Yes", "confirm_result"))
-    winners = listed(game.winners or ())
-    lead = (
-        f"{winners} went out first" if game.finished else f"by my count the fewest cards are with {winners}"
-    )
+def _about_counts(game: Nobs) -> Question:
+    """It names no winner, since one miscounted card could decide that."""
+    counts = listed([f"{game.players[player]} {game.hands[player]}" for player in game.still_in])
     return question(
         "result",
-        f"It is a stalemate, and {lead}. Is that right? If not, correct the hands first.",
+        f"Stalemate. Count your cards. I make it {counts}. Is that right?",
         yes(choice("Yes", "confirm_result")),
-        no(choice("Undo", "undo")),
+        no(choice("No, count again", "recount", sizes=[game.hands[game.still_in[0]]])),
+        about="ending",
     )
 
 
-def _about_table(referee: Referee) -> Iterator[Answer]:
+def _about_hand(game: Nobs, sizes: Sequence[int]) -> Question:
+    """The counts one at a time, for two buttons. `sizes` has those agreed, and then the one on offer."""
+    names, guesses = zip(*((game.players[it], game.hands[it]) for it in game.still_in), strict=True)
+    *agreed, size = sizes
+    name, guess = names[len(agreed)], guesses[len(agreed)]
+    it_is = choice("Yes", "recount", sizes=[*sizes, *guesses[len(sizes) : len(sizes) + 1]])
+    if len(sizes) == len(names):
+        it_is = choice("Yes", "set_hands", hands=dict(zip(names, sizes, strict=True)), confirm=True)
+    # One more, one fewer, two more and so on.
+    other = max(2 * guess - size + (size <= guess), 0) or size + 1
+    it_is_not = choice("No", "recount", sizes=[*agreed, other])
+    return question(
+        "result", f"Does {name} hold {counted(size, 'card')}?", yes(it_is), no(it_is_not), about="ending"
+    )
+
+
+def _about_table(referee: Referee) -> Iterator[Question]:
     take = choice("Take the table as it is", "take_table")
     put_back = choice("Put it back", "put_off", question="dispute")
     if referee.swept:
@@ -185,11 +184,11 @@ def _about_table(referee: Referee) -> Iterator[Answer]:
     elif referee.ledger.disputed:
         text = f"The table and the record disagree on {counted(len(referee.ledger.disputed), 'card')}."
         trust = choice("The record is right", "trust_record")
-        asked = question("dispute", text, put_back, take, trust, cell=list(referee.ledger.disputed[0]))
-        yield asked | ({"optional": True} if referee.disputed_for < DISPUTE_SECONDS else {})
+        cell, fresh = list(referee.ledger.disputed[0]), referee.disputed_for < DISPUTE_SECONDS
+        yield question("dispute", text, put_back, take, trust, cell=cell, optional=fresh)
 
 
-def _about_unread(game: Nobs, seen: Seen) -> Answer:
+def _about_unread(game: Nobs, seen: Seen) -> Question:
     """Once play has gone on past the card, this is no longer asked aloud."""
     cell = list(seen.cell)
     key, ignore = f"card:{cell[0]},{cell[1]}", choice("It is not a move", "ignore_card", cell=cell)
@@ -202,7 +201,7 @@ def _about_unread(game: Nobs, seen: Seen) -> Answer:
         )
         return question(key, "Straighten this card.", *fine, ignore, cell=cell, optional=optional)
     readings = (
-        {**choice(wording.card_name(reading.card), "correct_card", **shown), "card": shown}
+        choice(wording.card_name(reading.card), "correct_card", **shown) | {"card": shown}
         for reading in seen.readings
         for shown in [describe_card(reading)]
     )
@@ -211,7 +210,7 @@ def _about_unread(game: Nobs, seen: Seen) -> Answer:
     return question(key, text, *readings, ignore, cell=cell, not_in_deck=unknown, optional=optional)
 
 
-def _about_card(match: Match[Nobs], card: Pending, referee: Referee) -> Answer | None:
+def _about_card(match: Match[Nobs], card: Pending, referee: Referee) -> Question | None:
     cell = list(card.seen.cell)
     key, ignore = f"card:{cell[0]},{cell[1]}", choice("It is not a move", "ignore_card", cell=cell)
     recount = no(choice("No, let it stand", "accept_foul", cell=cell, recount=True))
@@ -227,7 +226,7 @@ def _about_card(match: Match[Nobs], card: Pending, referee: Referee) -> Answer |
         text = "By my count every card like this is on the board already. Is it one too many?"
         return question(key, text, recount, uphold, cell=cell)
     text = f"Is that {card.player}'s last card? A last card must be a head that finishes its nob."
-    if any(angle is not None for angle in referee.turns.seats):
+    if referee.turns.seats:
         sizes = range(2, _HANDS_OFFERED + 1)
         left = (choice(f"No, {n} left", "accept_foul", cell=cell, recount=True, left=n) for n in sizes)
         one = no(choice("No, 1 left", "accept_foul", cell=cell, recount=True, left=1))

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from companion.games.nobs import wording
 from companion.games.nobs.alignment import Seen
 from companion.games.nobs.cell_states import Dismissed, Pending, Played, Spare, Status
 from companion.games.nobs.ledger import Ledger
@@ -10,14 +11,12 @@ from companion.games.nobs.log_editor import LogEditor
 from companion.games.nobs.opening import Opening
 from companion.games.nobs.ordering import legal_order
 from companion.games.nobs.spares import distance, group_at, in_play, is_kind, touches
-from companion.games.nobs.turn_search import Account
-from companion.games.nobs.turns import TurnFollower
-from companion.rules.log import Line
+from companion.games.nobs.turns import Mover, TurnFollower
 from companion.rules.nobs.board import ORIGIN, Board, Cell, Placement
 from companion.rules.nobs.cards import Card, Kind
 from companion.rules.nobs.game import Nobs
-from companion.rules.nobs.moves import Place, lays_card, read_cell
-from companion.rules.nobs.placing import Fault, Reason, Verdict, judge
+from companion.rules.nobs.moves import NobsLine, lays_card, place_line, read_cell
+from companion.rules.nobs.placing import Fault, Reason, Verdict, finishes, judge
 
 MOST_LIFTED_AT_ONCE = 2  # more than this is no take-back: somebody is packing up, or something went wrong
 _COUNT_REASONS = {Reason.ALREADY_PLAYED, Reason.MUST_FINISH_WITH_HEAD}
@@ -40,7 +39,7 @@ class Referee:
 
     def __init__(self, editor: LogEditor, turns: TurnFollower, opening: Opening) -> None:
         self._editor, self.turns = editor, turns
-        self._lifted_ending: list[Line] = []
+        self._lifted_ending: list[NobsLine] = []
         self.ledger = Ledger(editor.match, opening)
         self.calls: list[Call] = []  # since the host last took them
         self.blind = False  # the picture is spoilt, so no card is lifted or called a foul on its word
@@ -93,25 +92,31 @@ class Referee:
                 card.status = Status.NEW
         self._commit()
         for card in self.ledger.pending.values():
-            card.player = self._before(card).game.next or card.player
+            card.player = self._mover(card).name or card.player
             self._classify(card)
 
     # What players can say
 
-    def let_stand(self, card: Pending, placement: Placement, *, accepted: bool = False) -> None:
+    def let_stand(
+        self, card: Pending, placement: Placement, *, accepted: bool = False, by: str | None = None
+    ) -> None:
         """Make a pending card a move, in its own place in the order of play."""
         editor, cell = self._editor, placement.cell
         states, first = editor.match.states, editor.index_at(card.laid_at)
         # A card that joins one seen after it cannot really have come first.
         at = next((at for at in range(first, len(states)) if self.fits(states[at].board, placement)), first)
-        marks: dict[str, object] = {
-            "tapped": card.named is not None,
-            "accepted": accepted,
-            "from": self._angle(card.seen),
-        }
+        line = place_line(placement)
+        if card.named:
+            line["tapped"] = True
+        if accepted:
+            line["accepted"] = True
+        if by:
+            line["by"] = by
+        if (angle := self._angle(card.seen)) is not None:
+            line["from"] = angle
         if not placement.card.id and card.seen.readings:
-            marks["guess"] = marks["like"] = card.seen.readings[0].card.id
-        editor.lay(placement, self._before(card).game.next, at, card.laid_at, marks)
+            line["guess"] = line["like"] = card.seen.readings[0].card.id
+        editor.splice(wording.played(self._mover(card).name, placement), at, [line], card.laid_at)
         vouched = placement.card.id and (card.named or card.seen.askew)
         self.ledger.cells[cell] = Played(True, card.seen.look if vouched else None)
         if placement.card.id:
@@ -194,7 +199,7 @@ class Referee:
         if not gone or self.blind or (self.game.players and not self._is_take_back(gone)):
             return False
         if self.game.ending:
-            self._lifted_ending = self._editor.match.lines
+            self._lifted_ending = self._editor.lines
         named = [at for at in gone[::-1] if at not in board.unnamed]
         self.calls += [Call("removed", at, board.cards[at], self._editor.player_of(at)) for at in named]
         self._editor.lift(gone)
@@ -252,15 +257,13 @@ class Referee:
     def _is_shown(self, seen: Seen) -> bool:
         """An Asshole that lies clear of the board is a move only from the player in turn."""
         clear = is_kind(seen, Kind.ASSHOLE) and distance(seen.cell, self.game.board.cards) > 1
-        return (
-            clear and self.turns.before_card(self._editor.stamp(), self._angle(seen)).passed_over is not None
-        )
+        return clear and self.turns.mover(self._editor.stamp(), self._angle(seen)).out_of_turn
 
     def _angle(self, seen: Seen) -> float | None:
         return self.turns.angle_of(seen.sighting.laid_from if seen.sighting else None)
 
-    def _before(self, card: Pending) -> Account:
-        return self.turns.before_card(card.laid_at, self._angle(card.seen))
+    def _mover(self, card: Pending) -> Mover:
+        return self.turns.mover(card.laid_at, self._angle(card.seen))
 
     def _joins_board(self, seen: Seen) -> bool:
         laid = seen.placement
@@ -269,7 +272,7 @@ class Referee:
     def _taken_back(self, card: Pending) -> None:
         if card.status in (Status.FOUL, Status.COUNT) and card.placement:
             if card.buzzed:
-                self._editor.record_foul(card.placement, card.verdict, card.player)
+                self._editor.record_foul(card.placement, card.verdict, card.player, card.laid_at - 0.001)
             self.calls.append(Call("removed", card.seen.cell, card.placement, card.player, None, card.status))
 
     def _verdict_has_changed(self, card: Pending) -> bool:
@@ -289,7 +292,7 @@ class Referee:
             card = ready[placement]
             # A card that only the counts object to is a question, until play goes on past it.
             if placement is order[-1] and not (verdict := self._judge_counts(card, placement)).legal:
-                card.player = self._before(card).game.next or card.player
+                card.player = self._mover(card).name or card.player
                 self._set(card, Status.COUNT, verdict)
             else:
                 self.let_stand(card, placement)
@@ -298,7 +301,7 @@ class Referee:
         game = self.game
         if not placement.card.id:
             return Verdict()
-        if not (spare := game.spare_copy(placement)):
+        if not game.spare_copy(placement):
             return Verdict((Fault(Reason.ALREADY_PLAYED, placement.cell),))
         since = self._editor.match.lines[self._editor.index_at(card.laid_at) :]
         if game.ending or any(map(lays_card, since)):
@@ -306,7 +309,8 @@ class Referee:
         if any("cannot_play" in line for line in since):
             # Its player has drawn instead, and is about to take it back.
             return card.verdict if card.status is Status.COUNT else Verdict()
-        return self._before(card).game.check(Place(spare))
+        last = not finishes(game.board, placement) and self._mover(card).on_last_card
+        return Verdict((Fault(Reason.MUST_FINISH_WITH_HEAD, placement.cell),) * last)
 
     def _classify(self, card: Pending) -> None:
         placement, board = card.placement, self.game.board

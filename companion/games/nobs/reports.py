@@ -8,6 +8,7 @@ from companion.rules.match import Match
 from companion.rules.nobs.board import Board
 from companion.rules.nobs.game import Nobs
 from companion.rules.nobs.moves import lays_card
+from companion.table.commands import Question
 from companion.table.room import Report
 
 
@@ -39,8 +40,10 @@ def report_draw(player: str, seen: bool) -> Report:
     )
 
 
-def report_question(text: str) -> Report:
-    return Report({"event": "asked", "text": text}, f"asked   {text}")
+def report_question(asked: Question) -> Report:
+    return Report(
+        {"event": "asked", "text": asked["text"], "about": asked["about"]}, f"asked   {asked['text']}"
+    )
 
 
 def report_summary(match: Match[Nobs]) -> Report:
@@ -49,7 +52,13 @@ def report_summary(match: Match[Nobs]) -> Report:
         before.next for before, line in zip(match.states, match.lines, strict=False) if lays_card(line)
     ]
     hands = ", ".join(f"{name} {hand}" for name, hand in zip(game.players, game.hands, strict=True))
-    turn = f"{game.next} is next." if game.next else wording.ending_text(game)
+    turn = (
+        f"{game.next} is next."
+        if game.next
+        else wording.ending_text(game)
+        if game.players
+        else "No arms were seen."
+    )
     return Report(
         {
             "event": "summary",

@@ -10,23 +10,41 @@ from companion.store.records import PlayerResult, Result
 from companion.table.commands import Answer
 
 
-def result_of(match: Match[Nobs], settled: bool) -> Result:
-    """A nob counts for the player who finished it."""
-    game = match.game
-    winners = game.winners if settled else None
-    if game.finished and game.house_rules.blue_balls:  # the first out wins, however the game then ends
-        winners = (game.players[game.finished[0]],)
-    fouls = Counter(line.get("by") for line in match.fouls)
-    longest = [0] * len(game.players)
-    chodes: Counter[str] = Counter(summarise(match)["chodes"])
-    for state in match.states:
-        if (mover := state.effects.mover) is not None:
-            longest[mover] = max(longest[mover], state.effects.finished_nob)
-    players = (
-        PlayerResult(name, name in (winners or ()), hand, fouls[name], nob, chodes[name])
-        for name, hand, nob in zip(game.players, game.hands, longest, strict=True)
+def out_by_count(match: Match[Nobs], player: int) -> bool:
+    """Whether only the referee's count says that this player, who has no cards, has gone out."""
+    at = max(at for at, state in enumerate(match.states) if state.hands[player : player + 1] > (0,))
+    name = match.game.players[player]
+    return "at" in match.lines[at] and not any(
+        line.get("of") == name or line.keys() & {"hands", "confirmed", "blue_balls"}
+        for line in match.lines[at:]
     )
+
+
+def winners_of(match: Match[Nobs], over: bool) -> tuple[str, ...] | None:
+    """Under blue balls the first out wins however the game then ends, as soon as that is certain."""
+    game = match.game
+    if game.finished and game.house_rules.blue_balls and not out_by_count(match, game.finished[0]):
+        return (game.players[game.finished[0]],)
+    return game.winners if over else None
+
+
+def result_of(match: Match[Nobs], over: bool) -> Result:
+    """A nob counts for the player who finished it."""
+    game, winners = match.game, winners_of(match, over)
+    fouls = Counter(line.get("by") for line in match.fouls)
+    players = []
+    for player in _placed(game):
+        name, moves = game.players[player], [it.effects for it in match.states if it.effects.mover == player]
+        longest, chodes = max((it.finished_nob for it in moves), default=0), sum(it.chode for it in moves)
+        players.append(
+            PlayerResult(name, name in (winners or ()), game.hands[player], fouls[name], longest, chodes)
+        )
     return Result(len(match.lines), winners, tuple(players))
+
+
+def _placed(game: Nobs) -> list[int]:
+    """Everyone but those who left with cards in hand."""
+    return list(dict.fromkeys(game.order + game.finished))
 
 
 def summarise(match: Match[Nobs]) -> Answer:
@@ -37,12 +55,13 @@ def summarise(match: Match[Nobs]) -> Answer:
         ((name, effects.finished_nob) for name, effects in moves), key=itemgetter(1), default=(None, 0)
     )
     fouls = Counter(line["by"] for line in match.fouls if line.get("by"))
-    ranks = [
-        (hand, game.finished.index(at) if at in game.finished else 0) for at, hand in enumerate(game.hands)
-    ]
+    ranks = {
+        game.players[it]: (game.hands[it], game.finished.index(it) if it in game.finished else 0)
+        for it in _placed(game)
+    }
     order = [
-        {"name": name, "place": sorted(ranks).index(rank) + 1, "hand": rank[0], "fouls": fouls[name]}
-        for name, rank in zip(game.players, ranks, strict=True)
+        {"name": name, "place": sorted(ranks.values()).index(rank) + 1, "hand": rank[0], "fouls": fouls[name]}
+        for name, rank in ranks.items()
     ]
     return {
         "longest_nob": {"cards": longest, "by": by} if longest else None,

@@ -4,15 +4,18 @@ A seat is an angle: degrees clockwise from the top of the board, about the middl
 """
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
-SPREAD = 10.0  # degrees by which one player's reaches differ, with either hand
-STRAY_SHARE = 0.03  # of reaches, which point somewhere else altogether
-UNEVENNESS = 0.45  # of the usual gap between seats: how far one may be from where even spacing puts it
-UNORDERED_SHARE = 0.15  # of new seats, which are not where the order of the names suggests
-TAKEN_SEAT = 5.0  # the surprise of a new arm that comes from where somebody else sits
-MOST_SIGHTINGS = 5  # that a seat averages, so that it follows a chair that shifts
+from companion.games.nobs.turn_rates import Rates
+from companion.rules.roster import Order, with_item
+
+ANYWHERE = 1 / 360  # the density of an arm that could come from any side
+MOST_SIGHTINGS = 8  # that a seat averages, so that it follows a chair that shifts
 SURE_SIGHTINGS = 3
+SEAT_DEGREES = 15.0  # either side of its middle
+HABIT_SIGHTINGS = 8  # what a fitted rate is worth, beside what this table has shown
+_ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
 
 def turn_between(start: float, end: float) -> float:
@@ -20,67 +23,106 @@ def turn_between(start: float, end: float) -> float:
     return (end - start + 180) % 360 - 180
 
 
-@dataclass(frozen=True)
-class Seating:
-    angles: tuple[float | None, ...]  # by player; None until their arm has been seen
-    sightings: tuple[int, ...]
-    way_round: int  # 1 if the names run clockwise, else -1
+def learnt(rate: float, sum_seen: float, chances: float) -> float:
+    """A fitted rate, moved towards this table's own as the evidence grows."""
+    return (rate * HABIT_SIGHTINGS + sum_seen) / (HABIT_SIGHTINGS + chances)
+
+
+class Seat(NamedTuple):
+    angle: float = 0.0
+    sightings: int = 0  # with none, the angle means nothing
+    handed: int = 0  # cards that this player has taken from the pile for others
+
+
+class Seating(NamedTuple):
+    seats: tuple[Seat, ...]  # by player
+    way_round: int  # 1 if the playing order runs clockwise, else -1
+    draws: int = 0  # that were seen
+    reaches: int = 0  # from seats that were known
+    squares: float = 0.0  # the sum of their squared errors
 
     @classmethod
-    def of(cls, angles: tuple[float | None, ...], way_round: int) -> "Seating":
-        return cls(angles, tuple(0 if angle is None else SURE_SIGHTINGS for angle in angles), way_round)
+    def known(cls, angles: Sequence[float]) -> "Seating":
+        clockwise = sum((b - a) % 360 for a, b in zip(angles, [*angles[1:], angles[0]], strict=True)) < 540
+        return cls(tuple(Seat(angle, SURE_SIGHTINGS) for angle in angles), 1 if clockwise else -1)
 
-    def surprise(self, player: int, angle: float | None) -> float:
-        """How unlikely it is that this player's arm came from there: 0 at best, and about 6 at worst."""
+    def densities(self, angle: float | None, order: Order, rates: Rates) -> dict[int, float]:
+        """For each player, the probability density of their arm coming from there. 1 if none was seen."""
         if angle is None:
-            return 0.0
-        if (seat := self.angles[player]) is not None:
-            spread, stray = SPREAD * math.sqrt(1 + 1 / self.sightings[player]), STRAY_SHARE
-        elif expected := self._expected(player):
-            (seat, spread), stray = expected, UNORDERED_SHARE
-            if self._is_taken(angle):
-                return TAKEN_SEAT
-        else:
-            seat, spread, stray = angle, SPREAD, 1.0
-        near = math.exp(-0.5 * (turn_between(seat, angle) / spread) ** 2) * SPREAD / spread
-        return -math.log((1 - stray) * near + stray * SPREAD * math.sqrt(2 * math.pi) / 360)
+            return dict.fromkeys(order, 1.0)
+        variance, densities = self._variance(rates), {}
+        for player in order:
+            seat, sightings, _ = self.seats[player]
+            # A seat that rests on one sighting or none may be wrong itself.
+            stray = rates.stray_arm * (1 if sightings > 1 else 2)
+            if sightings:
+                spread = math.sqrt(variance * (1 + 1 / sightings))
+            elif expected := self._expected(player, order):
+                seat, spread = expected[0], math.sqrt((rates.uneven_seats * expected[1]) ** 2 + 2 * variance)
+            else:
+                spread, stray = 1.0, 1.0
+            near = math.exp(-0.5 * (turn_between(seat, angle) / spread) ** 2) / (spread * _ROOT_TWO_PI)
+            densities[player] = (1 - stray) * near + stray * ANYWHERE
+        return densities
 
-    def after_reach(self, player: int, angle: float | None) -> "Seating":
-        seat, count = self.angles[player], self.sightings[player]
+    def drawing_arms(self, drawer: int, densities: dict[int, float], rates: Rates) -> dict[int, float]:
+        """The same for a card of this player's, each weighted by the chance that it is that arm's to take."""
+        share = rates.handed_over / (len(densities) - 1)
+        others = {
+            player: learnt(share, self.seats[player].handed, self.draws)
+            for player in densities
+            if player != drawer
+        }
+        chances = others | {drawer: 1 - sum(others.values())}
+        return {player: chance * densities[player] for player, chance in chances.items()}
+
+    def sitter_at(self, angle: float) -> int | None:
+        gaps = [abs(turn_between(seat.angle, angle)) if seat.sightings else 360 for seat in self.seats]
+        return gaps.index(min(gaps)) if min(gaps) < SEAT_DEGREES else None
+
+    def after_reach(self, player: int, angle: float | None, rates: Rates) -> "Seating":
         if angle is None:
             return self
-        if seat is not None and abs(turn_between(seat, angle)) < 3.5 * SPREAD:
-            return self._with(player, seat + turn_between(seat, angle) / (count + 1), count + 1)
-        # A seat that keeps being contradicted gives way.
-        if count > 1:
-            return self._with(player, seat, count - 1)
-        return self._with(player, angle, 1)
+        seat, count, handed = self.seats[player]
+        error = turn_between(seat, angle)
+        if count and error**2 < 9 * self._variance(rates) * (1 + 1 / count):
+            moved = Seat((seat + error / (count + 1)) % 360, min(count + 1, MOST_SIGHTINGS), handed)
+            seats, squares = with_item(self.seats, player, moved), self.squares + error**2 / (1 + 1 / count)
+            return Seating(seats, self.way_round, self.draws, self.reaches + 1, squares)
+        # A seat that keeps being contradicted gives way, though not at once to somebody else's.
+        if count == 1 and self.sitter_at(angle) is not None:
+            return self
+        return self.with_seat(player, Seat(seat, count // 2, handed) if count > 1 else Seat(angle, 1))
+
+    def after_draw(self, drawer: int, arm: int, angle: float | None, rates: Rates) -> "Seating":
+        seating = self.after_reach(arm, angle, rates)._replace(draws=self.draws + 1)
+        seat = seating.seats[arm]
+        return seating if arm == drawer else seating.with_seat(arm, seat._replace(handed=seat.handed + 1))
 
     def after_moving(self, player: int, angle: float) -> "Seating":
         """Whoever sat there has changed places with this player."""
-        seating = self
-        for other, seat in enumerate(self.angles):
-            if other != player and seat is not None and abs(turn_between(seat, angle)) < SPREAD:
-                seating = seating._with(other, self.angles[player], self.sightings[player])
-        return seating._with(player, angle, MOST_SIGHTINGS)
+        other = self.sitter_at(angle)
+        swapped = self if other is None else self.with_seat(other, self.seats[player])
+        return swapped.with_seat(player, Seat(angle, MOST_SIGHTINGS))
 
-    def _is_taken(self, angle: float) -> bool:
-        return any(seat is not None and abs(turn_between(seat, angle)) < SPREAD for seat in self.angles)
+    def after_joining(self, player: int) -> "Seating":
+        """The others may shuffle along to make room."""
+        seats = tuple(seat._replace(sightings=min(seat.sightings, 2)) for seat in self.seats)
+        return self._replace(seats=with_item(seats, player, Seat()))
 
-    def _with(self, player: int, angle: float | None, count: int) -> "Seating":
-        angles, sightings = list(self.angles), list(self.sightings)
-        angles[player], sightings[player] = angle and angle % 360, min(count, MOST_SIGHTINGS)
-        return replace(self, angles=tuple(angles), sightings=tuple(sightings))
+    def with_seat(self, player: int, seat: Seat) -> "Seating":
+        return self._replace(seats=with_item(self.seats, player, seat))
 
-    def _expected(self, player: int) -> tuple[float, float] | None:
-        """A seat that has not been seen lies between its neighbours that have: where, and give or take."""
-        count = len(self.angles)
-        after = [(step, self.angles[(player + step) % count]) for step in range(1, count)]
-        known = [(step, angle) for step, angle in after if angle is not None]
-        if not known:
+    def _variance(self, rates: Rates) -> float:
+        return learnt((360 * rates.scatter) ** 2, self.squares, self.reaches)
+
+    def _expected(self, player: int, order: Order) -> tuple[float, float] | None:
+        """A seat that has not been seen lies between its neighbours that have: where, and on what scale."""
+        at = order.index(player)
+        after = enumerate((self.seats[other] for other in order[at + 1 :] + order[:at]), 1)
+        if not (known := [(step, seat.angle) for step, seat in after if seat.sightings]):
             return None
         (ahead, end), (step, start) = known[0], known[-1]
-        behind = count - step
+        behind = len(order) - step
         gap = ((end - start) * self.way_round % 360 or 360) / (behind + ahead)
-        spread = UNEVENNESS * gap * math.sqrt(2 * behind * ahead / (behind + ahead))
-        return start + self.way_round * behind * gap, math.hypot(spread, SPREAD)
+        return start + self.way_round * behind * gap, gap * math.sqrt(behind * ahead / (behind + ahead))

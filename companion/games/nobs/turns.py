@@ -1,49 +1,63 @@
-"""Follows whose turn it is from people's arms: gathers clues, and keeps the log to the likeliest account."""
+"""Follows whose turn it is from people's arms: gathers clues, and keeps the log to the likeliest story."""
 
 import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from companion.games.nobs.clues import Clue, Effect, read_clues
+from companion.games.nobs.hypotheses import DEBT_SECONDS, Hypothesis
+from companion.games.nobs.inference import LIKELY, Cast, likeliest_log
 from companion.games.nobs.ledger import Ledger
 from companion.games.nobs.log_editor import LogEditor
-from companion.games.nobs.turn_search import DEBT_SECONDS, Account, Clue, Draw, TurnSearch
-from companion.rules.log import Line
-from companion.rules.nobs.game import Ending
-from companion.rules.nobs.mending import is_assumed
-from companion.rules.nobs.moves import lays_card
+from companion.games.nobs.turn_filter import WORK_AT_ONCE, Belief, TurnFilter
+from companion.rules.nobs.board import ORIGIN
+from companion.rules.nobs.moves import NobsLine
 from companion.table.room import Room
 from vision.sightings import Pile, PileVisit, Place
 
 REMINDER_SECONDS = 8.0  # that somebody has to pick up a card before being told again
-CLOSE_CALL = 1.0  # of surprise: a rival account this near is more than a third as likely
-CLOSE_FINISH = 2.0  # the same, when the result hangs on it
-MOST_VISITS = 500  # that are kept. The moves before them are no longer revised.
-_LAST_SEATS = "seat angles"  # in the picture's own terms, for the next game
+BLINK_SECONDS = 1.5  # no draw fits into a gap this short in watching the pile
+MOST_VISITS = 1500  # after which the pile counts as out of sight
+SURE_OF_DRAW = 0.9  # before it is reported, since a report cannot be withdrawn
+WORTH_A_WORD = 0.3  # the chance that a card came out of turn
+QUICK_HYPOTHESES, PREVIEW_HYPOTHESES = 8, 3  # enough to say whose a card is, and to preview a correction
+
+
+class Mover(NamedTuple):
+    name: str | None
+    on_last_card: bool
+    out_of_turn: bool = False
 
 
 class TurnFollower:
-    def __init__(self, editor: LogEditor, room: Room, *, camera: bool) -> None:
-        self._editor, self._room, self._camera = editor, room, camera
-        self._players = editor.game.players
-        self._search = TurnSearch(editor.match.states[0])
+    def __init__(self, editor: LogEditor, room: Room, *, wanted: bool) -> None:
+        self._editor, self._room, self._wanted = editor, room, wanted
         self._visits: list[Clue] = []
-        self._seats_said: list[Clue] = []
-        # The log's times at which watching the pile began and ended, in turn.
-        self._watching: list[float] = []
+        self._watching: list[
+            float
+        ] = []  # the log's times at which watching the pile began and ended, in turn
         self._emptied_at: float | None = None
-        self._fixed_until = -1.0
-        self._earlier_seats: tuple[float | None, ...] = (None,) * len(self._players)
-        self._board_angle, self._aspect = 0.0, 1.0  # how the board lies in the picture, and that's shape
-        self._reported: set[Draw] = set()
-        self._clues: list[Clue] = []
-        self._accounts = self._search.accounts([], self._earlier_seats)
+        self._set_aside: list[
+            tuple[int, list[float]]
+        ] = []  # for each undo: its depth, and the clues behind it
+        self._earlier: dict[str, float] = {}  # the last game's seats
+        self._board_angle: float | None = None  # how the board lies in the picture
+        self._aspect = 1.0
+        self._reported: dict[int, int] = {}  # how many of each player's draws
+        self._cast = Cast.of(editor.match.states[0], editor.lines, {})
+        self.filter, self._work = TurnFilter(self._cast.start), float(WORK_AT_ONCE)
+        self.belief = self._cast.start  # the latest that took every clue into account
+        self._news_from: Belief | None = None
         editor.explain = self._explain
 
     @property
     def active(self) -> bool:
-        return self._camera and bool(self._players) and self._room.settings.follow_turns
+        return self._wanted and self._room.settings.follow_turns
+
+    @property
+    def behind(self) -> bool:
+        return self.active and self.filter.behind
 
     @property
     def pile_watched(self) -> bool:
@@ -51,212 +65,247 @@ class TurnFollower:
 
     @property
     def sees_draws(self) -> bool:
-        """Most of them, so far. One is excused, since the pile is often found only by the first."""
-        return self.active and 2 * sum(draw.seen for draw in self._best.draws) >= len(self._best.draws) - 1
-
-    @property
-    def _best(self) -> Account:
-        return self._accounts[-1][0]
+        """Whether half of the draws were seen. One is excused, since the first often reveals the pile."""
+        taken = self.belief.best.taken
+        return self.active and 2 * sum(seen for _, seen in taken) >= len(taken) - 1
 
     # Clues
 
     def see_board(self, ledger: Ledger) -> None:
         """Seats are kept against the board's own axes, so that they outlast a camera that is moved."""
         board = self._editor.game.board.cards
-        cards = (ledger.seen.get(cell) for cell in board or ledger.seen)
-        sighting = next((card.sighting for card in cards if card and not card.askew), None)
+        cards = (ledger.seen.get(cell) for cell in board or [ORIGIN])
+        sighting = next((card.sighting for card in cards if card and not (board and card.askew)), None)
         if not (sighting and ledger.view and ledger.aligned):
             return
         (left, top), (right, across) = sighting.corners[:2]
-        self._board_angle = math.degrees(math.atan2(across - top, right - left)) - 90 * ledger.alignment.turns
-        self._aspect = ledger.view.aspect
+        turned = math.degrees(math.atan2(across - top, right - left)) - 90 * ledger.alignment.turns
+        self._board_angle, self._aspect = turned, ledger.view.aspect
         if not board:
-            last = self._room.notes.get(_LAST_SEATS, {})
-            angles = (last.get(name) if last.keys() == set(self._players) else None for name in self._players)
-            self._earlier_seats = tuple(None if a is None else (a - self._board_angle) % 360 for a in angles)
+            earlier = self._room.seats.recent_angles(self._room.now)
+            self._earlier = {name: (angle - turned) % 360 for name, angle in earlier.items()}
+            self._explain(self._editor.lines)
 
     def angle_of(self, seat: Place | None) -> float | None:
         if seat is None or not self.active:
             return None
         in_picture = math.degrees(math.atan2((seat[0] - 0.5) * self._aspect, 0.5 - seat[1]))
-        return round((in_picture - self._board_angle) % 360, 1)
+        return round((in_picture - (self._board_angle or 0)) % 360, 1)
 
     def watch_pile(self, watched: bool) -> None:
-        if self.active and watched != self.pile_watched:
+        if not self.active or (watched and len(self._visits) < MOST_VISITS) == self.pile_watched:
+            return
+        if watched and self._watching and self._editor.time < self._watching[-1] + BLINK_SECONDS:
+            self._watching.pop()
+        else:
             self._watching.append(self._editor.stamp())
 
     def see_pile(self, pile: Pile) -> None:
         """A pile that runs out shows how many cards were drawn. One that turns up again was only moved."""
-        if self.active and pile.state == ("gone" if self._emptied_at is None else "seen"):
+        if self._in_play and pile.state == ("gone" if self._emptied_at is None else "seen"):
             self._emptied_at = self._editor.stamp(pile.time) if pile.state == "gone" else None
             self._editor.reconsider()
 
     def see_visit(self, visit: PileVisit) -> None:
-        # Before the first card, people are dealing.
-        if self.active and self._editor.game.board.cards:
+        if self._in_play and len(self._visits) < MOST_VISITS:
             at = self._editor.stamp(visit.time)
-            self._visits.append(Clue(at, self.angle_of(visit.seat), took=round(visit.took, 2)))
-            if len(self._visits) > MOST_VISITS:
-                self._fixed_until = max(self._fixed_until, self._visits.pop(0).at)
+            self._visits.append(Clue(at, self.angle_of(visit.seat), round(visit.took, 2)))
             self._editor.reconsider()
 
-    def seat(self, player: int, angle: float) -> None:
-        self._seats_said = [
-            *self._seats_said[-MOST_VISITS:],
-            Clue(self._editor.stamp(), angle, sitter=player),
-        ]
-        self._editor.reconsider()
+    @property
+    def _in_play(self) -> bool:
+        """Before the first card people are dealing, and after the last they are packing up."""
+        game = self._editor.game
+        return self.active and bool(game.board.cards) and not game.ending
 
-    def fix_the_past(self) -> None:
-        """After an undo the log stands as it is, or the same clues would put the move straight back."""
-        self._fixed_until = self._editor.stamp()
-        self._explain(self._editor.match.lines)
+    def follow_undo(self) -> None:
+        """An undo sets aside the clues that would put its move straight back, and its redo restores them."""
+        lines, match = self._editor.lines, self._editor.match
+        if "undo" in match.entries[-1]:
+            since = max((line.get("at", 0) for line in lines), default=0) - BLINK_SECONDS
+            recent = sorted(clue.at for clue in self._observed() if clue.at > since)
+            self._set_aside.append((match.depth, []))
+            while self._editor.explained() != lines and recent and not self.behind:
+                self._set_aside[-1][1].append(recent.pop())
+        else:
+            if self._set_aside and self._set_aside[-1][0] == match.depth - 1:
+                self._set_aside.pop()
+            self._explain(lines)
+        self._news_from = self.belief
 
-    def start_again(self) -> None:
-        """The deck has gained a card, so every account starts from another deal."""
-        self._search = TurnSearch(self._editor.match.states[0])
-        self._explain(self._editor.match.lines)
+    def catch_up(self) -> None:
+        """Call this once for each step of the engine."""
+        if self.behind and self._work > 0:
+            self._editor.reconsider(own_step=False)
+        self._work = WORK_AT_ONCE
+
+    def think_again(self) -> None:
+        """Weigh every clue now, however long that takes."""
+        self._work = math.inf
+        self._explain(self._editor.lines)
 
     # What follows from them
 
-    def before_card(self, at: float, angle: float | None) -> Account:
-        """The game as it stood for whoever laid a card then, from that seat."""
-        if not self.active:
-            return replace(self._best, game=self._editor.state_at(at), passed_over=None)
-        self._explain(self._editor.match.lines)
-        count = bisect_right(self._clues, at, key=lambda clue: clue.at)
-        clue = Clue(
-            at,
-            angle,
-            {"place": None},
-            watched=self._was_watched(self._clues[count - 1].at if count else at, at),
+    def mover(self, at: float, angle: float | None) -> Mover:
+        """Whoever laid a card then, from that seat."""
+        game, clues = self._editor.state_at(at), self.filter.clues
+        count = bisect_right(clues, at, key=lambda clue: clue.at)
+        belief = self.filter.before(count)
+        if not self.active or belief.clues < count or (angle is None and not game.players):
+            return Mover(game.next, game.on_last_card)
+        watched = self._was_watched(clues[count - 1].at if count else at, at)
+        clue = Clue(at, angle, effects=(Effect(),), needs_balls=game.board.needs_balls, watched=watched)
+        belief = belief.after(clue._replace(blue_balls=game.house_rules.blue_balls), most=QUICK_HYPOTHESES)
+        best, player = belief.best, belief.best.layers[-1]
+        out = belief.chance(lambda each: each.layers[-1] == player and not each.turns.hands[player])
+        strayed = angle is not None and best.seating.sitter_at(angle) not in (None, player)
+        return Mover(self._cast.names[player], out > 0.5, strayed or best.passed_over is not None)
+
+    def preview(self, lines: Sequence[NobsLine]) -> list[NobsLine]:
+        """What `explain` would make of another log, worked out roughly and at once."""
+        if not self.active or self.behind:
+            return list(lines)
+        clues = self._read(self._cast, lines)
+        return likeliest_log(
+            self.filter.preview([clue for clue, _ in clues], PREVIEW_HYPOTHESES), clues, self._cast
         )
-        return self._search.mover(self._accounts[count], clue)
 
     @property
-    def seats(self) -> tuple[float | None, ...]:
-        return self._best.seating.angles if self.active else (None,) * len(self._players)
+    def seats(self) -> dict[str, float]:
+        game, seats = self._editor.game, self.belief.best.seating.seats
+        known = {name: seat.angle for name, seat in zip(game.players, seats, strict=False) if seat.sightings}
+        return {name: known[name] for name in game.seated if name in known and self.active}
+
+    def certainty(self, player: int) -> float:
+        """The chance that the log has this player's count right. With no arms seen, there is no telling."""
+        if self._editor.game.board.cards and not self.seats:
+            return 0
+        hand = self._editor.game.hands[player : player + 1]
+        return self.belief.kept * self.belief.chance(
+            lambda each: each.turns.hands[player : player + 1] == hand
+        )
+
+    @property
+    def chance_of_same_seats(self) -> float:
+        """That people sit as in the last game, and that the first card is with the right one of them."""
+        opener = self.belief.best.layers[:1]
+        return self.belief.chance(lambda each: each.remembered and each.layers[:1] == opener)
+
+    def next_likeliest_layer(self) -> str | None:
+        """Of the latest card."""
+        last = self.belief.best.layers[-1:]
+        others = (each.layers[-1] for _, each in self.belief.hypotheses if each.layers[-1:] != last)
+        return next((self._cast.names[player] for player in others), None)
 
     @property
     def out_of_turn(self) -> tuple[str, str] | None:
         """Who laid the latest card and whose turn it was, if it came out of turn and nothing has since."""
-        player, passed_over = self._best.last_player, self._best.passed_over
-        if not self.active or player is None or passed_over is None:
+        belief, names = self.belief, self._cast.names
+        if (
+            not self.active
+            or self.behind
+            or belief.chance(lambda it: it.passed_over is not None) < WORTH_A_WORD
+        ):
             return None
-        return self._players[player], self._players[passed_over]
-
-    @property
-    def rivals(self) -> list[str]:
-        """Who may have laid the latest card, if that is unclear and no later card will tell.
-
-        One doubt is left for the next card to settle. In a stalemate, only the counts matter.
-        """
-        cards = [n for n, clue in enumerate(self._clues, 1) if clue.line and lays_card(clue.line)]
-        if not self.active or len(cards) < 2 or self._best.game.ending not in (None, Ending.WENT_OUT):
-            return []
-        before, now = (_last_players(_close(self._accounts[at], CLOSE_CALL)) for at in (cards[-2], -1))
-        return [self._players[player] for player in now] if len(before) > 1 and len(now) > 1 else []
-
-    @property
-    def deciding_hand(self) -> tuple[int, int] | None:
-        """A player whose count is in doubt and decides a stalemate, and what else that count may be."""
-        best = self._best.game
-        if not (self.active and best.ending) or best.finished:
-            return None
-        leaders = _leaders(best.hands)
-        for rival in (each.game for each in _close(self._accounts[-1], CLOSE_FINISH)):
-            if (rival_leaders := _leaders(rival.hands)) != leaders and not rival.finished:
-                differing = (player for player in best.still_in if rival.hands[player] != best.hands[player])
-                # Somebody who may have won is asked first.
-                player = max(differing, key=lambda each: each in leaders | rival_leaders)
-                return player, rival.hands[player]
-        return None
+        if self._cast.counting and len(belief.best.layers) <= len(belief.best.turns.order):
+            return None  # the seats are still being found
+        return next(
+            (names[it.layers[-1]], names[it.passed_over])
+            for _, it in belief.hypotheses
+            if it.passed_over is not None
+        )
 
     @property
     def debtors(self) -> list[str]:
         """Those who should have picked up a card by now, and were not seen to."""
-        now = self._editor.time
-        late = (debt for debt in self._debts if REMINDER_SECONDS <= now - debt.at < DEBT_SECONDS)
-        return [self._players[player] for player in sorted({debt.player for debt in late})]
+        if not (due := self.times_due) or not due[0] <= self._editor.time < due[1]:
+            return []
+        return [
+            self._cast.names[player]
+            for player in sorted(set(_owing(self.belief.best)))
+            if sum(weight for weight, each in self.belief.hypotheses if player in _owing(each)) >= LIKELY
+        ]
 
     @property
     def times_due(self) -> list[float]:
-        """The log's times at which `debtors` changes."""
-        return [debt.at + wait for debt in self._debts for wait in (REMINDER_SECONDS, DEBT_SECONDS)]
-
-    @property
-    def _debts(self) -> list[Draw]:
-        if not self.pile_watched or self._editor.game.ending:
+        """The log's times between which people are reminded of what they owe."""
+        at = self.belief.best.owed_at
+        unwatched = [*self._watching[-1:], *(time for _, aside in self._set_aside for time in aside)]
+        if not (self.pile_watched and self._in_play and _owing(self.belief.best)) or at < max(unwatched):
             return []
-        return [debt for debt in self._best.debts if debt.at >= self._watching[-1]]
+        return [at + REMINDER_SECONDS, at + DEBT_SECONDS]
 
-    def take_news(self) -> list[Draw]:
-        """The draws that have come to be believed since this was last asked."""
-        if not self.active:
-            return []
-        seats = zip(self._players, self.seats, strict=True)
-        known = {name: round(angle + self._board_angle) % 360 for name, angle in seats if angle is not None}
-        if self._editor.game.board.cards and len(known) == len(self._players):
-            self._room.notes[_LAST_SEATS] = known
+    def take_news(self) -> list[tuple[str, bool]]:
+        """The draws that have become sure since this was last asked: whose, and whether each was seen."""
         # Draws that only a card out of turn suggests are believed once play has gone on.
-        fresh = [draw for draw in self._best.draws if draw not in self._reported and not self.out_of_turn]
-        self._reported.update(fresh)
-        return fresh
+        if (
+            not self.active
+            or self.belief is self._news_from
+            or self.out_of_turn
+            or not self._editor.game.players
+        ):
+            return []
+        self._news_from, news, counts = self.belief, [], dict[int, int]()
+        for player, seen in self.belief.best.taken:
+            counts[player] = count = counts.get(player, 0) + 1
+            if count > self._reported.get(player, 0) and self._chance_of_draws(player, count) >= SURE_OF_DRAW:
+                self._reported[player] = count
+                news.append((self._cast.names[player], seen))
+        return news
+
+    def _chance_of_draws(self, player: int, count: int) -> float:
+        return self.belief.chance(lambda each: sum(who == player for who, _ in each.taken) >= count)
+
+    def remember_seats(self) -> None:
+        """For the next game, in the picture's own terms."""
+        if self._board_angle is not None and self._editor.game.board.cards:
+            angles = {name: angle + self._board_angle for name, angle in self.seats.items()}
+            self._room.seats.remember_angles(angles, self._room.now)
 
     def note(self) -> dict[str, Any]:
         return {
             "visits": [[clue.at, clue.angle, clue.took] for clue in self._visits],
-            "seats said": [[clue.at, clue.angle, clue.sitter] for clue in self._seats_said],
             "watching": list(self._watching),
             "emptied at": self._emptied_at,
-            "fixed until": self._fixed_until,
-            "earlier seats": list(self._earlier_seats),
+            "set aside": [[depth, list(times)] for depth, times in self._set_aside],
+            "earlier": dict(self._earlier),
+            "reported": [[player, count] for player, count in self._reported.items()],
         }
 
     def restore(self, note: Mapping[str, Any]) -> None:
-        self._visits = [Clue(at, angle, took=took) for at, angle, took in note["visits"]]
-        self._seats_said = [Clue(at, angle, sitter=sitter) for at, angle, sitter in note["seats said"]]
-        self._watching, self._fixed_until = list(note["watching"]), note["fixed until"]
-        self._earlier_seats, self._emptied_at = tuple(note["earlier seats"]), note["emptied at"]
-        times = (clue.at for clue in (*self._visits, *self._seats_said))
-        self._editor.resume_after(max(self._fixed_until, 0, *self._watching, *times))
-        self.watch_pile(False)  # play may have gone on while the power was off
-        self._explain(self._editor.match.lines)
-        self._reported = set(self._best.draws)
+        self._visits = [Clue(at, angle, took) for at, angle, took in note["visits"]]
+        self._watching, self._emptied_at = list(note["watching"]), note["emptied at"]
+        self._set_aside = [(depth, list(times)) for depth, times in note.get("set aside", ())]
+        self._earlier, self._reported = dict(note.get("earlier", {})), dict(note.get("reported", ()))
+        self._editor.resume_after(max([0, *self._watching, *(clue.at for clue in self._visits)]))
+        self.watch_pile(False)  # until the camera has found it again
+        self.think_again()
 
-    def _explain(self, lines: Sequence[Line]) -> list[Line]:
-        """The same log, with what was inferred worked out afresh."""
+    def _observed(self) -> list[Clue]:
+        aside = {time for _, times in self._set_aside for time in times}
+        emptied = [] if self._emptied_at is None else [Clue(self._emptied_at)]
+        return [clue for clue in self._visits + emptied if clue.at not in aside]
+
+    def _read(self, cast: Cast, lines: Sequence[NobsLine]) -> list[tuple[Clue, NobsLine | None]]:
+        told = [line for line in lines if "inferred" not in line and "assumed" not in line]
+        return read_clues(self._editor.match.states[0], cast.names, told, self._observed(), self._was_watched)
+
+    def _explain(self, lines: Sequence[NobsLine]) -> list[NobsLine]:
+        """The same log with what was inferred worked out afresh, or as it is if that will take more steps."""
         if not self.active:
             return list(lines)
-        clues, at = [], 0.0
-        for line in lines:
-            at = line.get("at", at)
-            fixed = at <= self._fixed_until or "at" not in line
-            if not is_assumed(line) and (fixed or not line.get("inferred")):
-                clues.append(Clue(at, line.get("from"), line, fixed=fixed and "by" not in line))
-        clues += [*(clue for clue in self._visits if clue.at > self._fixed_until), *self._seats_said]
-        if self._emptied_at is not None:
-            clues.append(Clue(self._emptied_at, emptied=True))
-        clues.sort(key=lambda clue: clue.at)
-        self._clues = [
-            replace(clue, watched=self._was_watched(before.at, clue.at))
-            for before, clue in zip([*clues[:1], *clues], clues, strict=False)
-        ]
-        self._accounts = self._search.accounts(self._clues, self._earlier_seats)
-        return list(self._best.lines)
+        cast = Cast.of(self._editor.match.states[0], lines, self._earlier)
+        clues = self._read(cast, lines)
+        self._work = self.filter.update(cast.start, [clue for clue, _ in clues], self._work)
+        if self.filter.behind:
+            return list(lines)
+        self._cast, self.belief = cast, self.filter.beliefs[-1]
+        return likeliest_log(self.belief, clues, cast)
 
     def _was_watched(self, start: float, end: float) -> bool:
         changes = bisect_right(self._watching, start)
         return changes % 2 == 1 and changes == bisect_right(self._watching, end)
 
 
-def _close(accounts: Sequence[Account], margin: float) -> list[Account]:
-    return [each for each in accounts if each.surprise < accounts[0].surprise + margin]
-
-
-def _leaders(hands: Sequence[int]) -> set[int]:
-    return {player for player, hand in enumerate(hands) if hand == min(hands)}
-
-
-def _last_players(accounts: Sequence[Account]) -> list[int]:
-    return list(dict.fromkeys(each.last_player for each in accounts if each.last_player is not None))
+def _owing(hypothesis: Hypothesis) -> tuple[int, ...]:
+    return hypothesis.debts + hypothesis.overdue

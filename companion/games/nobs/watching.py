@@ -8,12 +8,13 @@ from pathlib import Path
 from companion.errors import BadInputError
 from companion.games.nobs.host import NobsHost
 from companion.games.nobs.kind import LentDeck, NobsKind
+from companion.games.nobs.reports import report_summary
 from companion.rules.nobs.cards import Card
 from companion.store.settings import Settings
 from companion.table.commands import BOX, RefusedError, Request
 from companion.table.engine import Engine
 from companion.table.playback import Playback
-from companion.table.room import Room
+from companion.table.room import Report, Room
 from hardware.signals import Cue
 from vision.sightings import Reference
 
@@ -35,6 +36,13 @@ class WatchedGame(Playback):
         start = Request(BOX, "new_game", {"game": NobsKind.key, "players": list(players), "options": options})
         if isinstance(refusal := self.engine.step(start, 0.0).answer, RefusedError):
             raise BadInputError(str(refusal))
+
+    def finish(self) -> list[Report]:
+        """Any second thoughts that are left, and then the summary."""
+        reports = []
+        while self.host.turns.behind:
+            reports += self.engine.step(None, self.engine.room.now).reports
+        return [*reports, report_summary(self.host.match)]
 
     @property
     def host(self) -> NobsHost:

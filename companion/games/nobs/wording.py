@@ -6,7 +6,7 @@ from companion.rules.nobs.cards import Card, Edge, Kind
 from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.moves import read_placement
 from companion.rules.nobs.placing import Fault, Reason, Verdict
-from companion.table.wording import counted, listed
+from companion.table.wording import coming_or_going, counted, listed
 
 _REASONS = {
     Reason.GAME_OVER: "The game is over.",
@@ -21,6 +21,16 @@ _REASONS = {
     Reason.MUST_FINISH_WITH_HEAD: "A last card must be a head that finishes its nob.",
     Reason.BAD_TARGET: "The Asshole's victim must be another player who is still in.",
     Reason.STALEMATE_NOT_ALLOWED: "A stalemate cannot be called now.",
+    Reason.NO_ROOM: "A newcomer needs a free seat, and cards in the pile.",
+}
+_PLAIN_LINES = {
+    "victim": "{} was the Asshole's victim",
+    "penalty": "{} picked up a penalty card",
+    "turn": "The turn was given to {}",
+    "seat": "{}'s seat was confirmed",
+    "stalemate": "Stalemate was called",
+    "blue_balls": "Blue balls: play went on",
+    "confirmed": "The result was confirmed",
 }
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _STALEMATES = {
@@ -64,7 +74,7 @@ def ending_text(game: Nobs) -> str:
 
 
 def went_out(game: Nobs) -> str:
-    return f"{game.players[game.finished[-1]]} is out {_PLACES[len(game.finished) - 1]}"
+    return f"{game.players[game.finished[-1]]} is out {_PLACES[min(len(game.finished), len(_PLACES)) - 1]}"
 
 
 def outcome(before: Nobs, after: Nobs) -> list[str]:
@@ -124,13 +134,15 @@ def narrate(before: Nobs, line: Line, after: Nobs) -> str:
         return f"{before.next or 'Somebody'} could not play" + (f" and picked up {drawn}" if drawn else "")
     if "hand" in line:
         return f"{line['of']}'s hand was set to {counted(line['hand'], 'card')}"
-    if "victim" in line:
-        return f"{line['victim']} was the Asshole's victim"
-    if "turn" in line:
-        return f"The turn was given to {line['turn']}"
-    if "stalemate" in line:
-        return "Stalemate was called"
-    return "Blue balls: play went on" if "blue_balls" in line else "The result was confirmed"
+    if "hands" in line:
+        return (
+            f"The hands were counted: {', '.join(f'{name} {size}' for name, size in line['hands'].items())}"
+        )
+    if "players" in line:
+        return f"{listed(line['players'])} sat down"
+    if "join" in line or "leave" in line:
+        return coming_or_going(line)
+    return next(text.format(line[action]) for action, text in _PLAIN_LINES.items() if action in line)
 
 
 def _narrate_card(before: Nobs, line: Line, after: Nobs) -> str:

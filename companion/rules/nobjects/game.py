@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.rules import log
-from companion.rules.log import GAME_OVER, Line
+from companion.rules.log import GAME_OVER, NO_ROOM, Line
 from companion.rules.nobjects.cards import CONCEPTS_PER_CARD, ConceptCard, Level
 from companion.rules.nobjects.piles import Piles
+from companion.rules.roster import Join, Leave, Order, read_change, with_item
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 10
 WINNING_SCORE = 6
@@ -34,10 +35,12 @@ class Nobjects:
 
     players: tuple[str, ...]
     scores: tuple[int, ...]
+    order: Order
     piles: Piles | None = None
     seconds: int = DEFAULT_SECONDS  # 0 for no timer
     shared_phone: bool = False
     rounds_played: int = 0
+    drawer: int = 0
     face: int | None = None
     last_round: Round | None = None
     dealt: str | None = None  # the concept, if the roll's line names it. In older logs the piles decide.
@@ -55,6 +58,7 @@ class Nobjects:
         return cls(
             players,
             (0,) * len(players),
+            tuple(range(len(players))),
             Piles.of(shuffled) if dealing else None,
             log.read_number(options, "seconds", 0, LONGEST_SECONDS, default=DEFAULT_SECONDS),
             log.read_flag(options, "shared-phone"),
@@ -63,23 +67,27 @@ class Nobjects:
         )
 
     @property
-    def drawer(self) -> int:
-        return self.rounds_played % len(self.players)
+    def seated(self) -> tuple[str, ...]:
+        return tuple(self.players[player] for player in self.order)
+
+    @property
+    def _next_drawer(self) -> int:
+        return self.order[(self.order.index(self.drawer) + 1) % len(self.order)]
 
     @property
     def winners(self) -> tuple[str, ...] | None:
         if self.together:
-            return self.players if self.rounds_played >= ROUNDS_TOGETHER else None
+            return self.seated if self.rounds_played >= ROUNDS_TOGETHER else None
         pairs = zip(self.players, self.scores, strict=True)
-        return tuple(name for name, score in pairs if score >= WINNING_SCORE) or None
+        return tuple(name for name, score in pairs if score >= WINNING_SCORE and name in self.seated) or None
 
     @property
     def next(self) -> str | None:
-        return None if self.winners else self.players[self.drawer]
+        return None if self.winners or len(self.order) == 1 else self.players[self.drawer]
 
     @property
     def level(self) -> Level | None:
-        if self.winners:
+        if not self.next:
             return None
         # A team has twice as many points to win, so it climbs the decks half as fast.
         score = self.scores[self.drawer] // (2 if self.together else 1)
@@ -96,7 +104,9 @@ class Nobjects:
         return self.dealt or (self.card.concepts[self.face - 1] if self.face and self.card else None)
 
     def follow(self, line: Line) -> tuple["Nobjects", tuple[str, ...]]:
-        action = log.read_action(line, ("guessed_by", "unguessed", "roll", "score", "easy"))
+        action = log.read_action(line, ("guessed_by", "unguessed", "roll", "score", "easy", "join", "leave"))
+        if action in ("join", "leave"):
+            return self._change(read_change(line, self.players))
         if action in ("score", "easy"):
             return self._correct(action, line)
         guesser = face = None
@@ -107,13 +117,30 @@ class Nobjects:
         else:
             log.require_true(line, "unguessed")
         timed_out = log.read_flag(line, "timed_out")
-        if self.winners:
+        if not self.next:
             return self, (GAME_OVER,)
+        if guesser not in (None, *self.order):
+            raise log.BadLineError(f"{line['guessed_by']} has left the game")
         if guesser == self.drawer:
             return self, (GUESSER_IS_DRAWER,)
         if face:
             return replace(self, face=face, dealt=str(line.get("dealt", "")) or None), ()
         return self._end_round(guesser, timed_out), ()
+
+    def _change(self, change: Join | Leave) -> tuple["Nobjects", tuple[str, ...]]:
+        """A newcomer has no points, unless they join a team. A drawer who leaves takes their round along."""
+        if self.winners or (isinstance(change, Leave) and not self.next):
+            return self, (GAME_OVER,)
+        game = replace(self, order=change.seated_in(self.order))
+        if len(game.order) > MOST_PLAYERS:
+            return self, (NO_ROOM,)
+        if isinstance(change, Join) and game.order != self.order:
+            scores = with_item(self.scores, change.player, self.scores[0] * self.together)
+            game = replace(game, players=with_item(self.players, change.player, change.name), scores=scores)
+        if self.drawer not in game.order or not game.next:
+            drawer = self.drawer if self.drawer in game.order else self._next_drawer
+            game = replace(game, drawer=drawer, face=None, dealt=None)
+        return game, ()
 
     def _correct(self, action: str, line: Line) -> tuple["Nobjects", tuple[str, ...]]:
         """Set a player's score or deck. This is allowed after the end, since a wrong score may have won."""
@@ -140,6 +167,7 @@ class Nobjects:
             scores=tuple(score + (player in scorers) for player, score in enumerate(self.scores)),
             piles=piles,
             rounds_played=self.rounds_played + 1,
+            drawer=self._next_drawer,
             face=None,
             dealt=None,
             last_round=Round(self.players[self.drawer], guessed_by, self.concept, timed_out),

@@ -1,7 +1,7 @@
-"""Turns, hands and the pile: a game of Nobs from the deal to the winner."""
+"""A game of Nobs from the deal to the winner."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -9,13 +9,12 @@ from companion.rules import log
 from companion.rules.log import BadLineError, Line
 from companion.rules.nobs import moves
 from companion.rules.nobs.board import Board, Placement
-from companion.rules.nobs.cards import ROTATIONS, Action, Card, Kind
+from companion.rules.nobs.cards import ROTATIONS, Card, Kind
 from companion.rules.nobs.house_rules import HouseRules
-from companion.rules.nobs.moves import Move
-from companion.rules.nobs.placing import Fault, Reason, Verdict, judge, legal_plays
-
-HAND_SIZE = 6
-FEWEST_PLAYERS, MOST_PLAYERS = 2, 8
+from companion.rules.nobs.moves import FEWEST_PLAYERS, MOST_PLAYERS, Move
+from companion.rules.nobs.placing import Fault, Reason, Verdict, can_go_on, judge, legal_plays
+from companion.rules.nobs.turns import HAND_SIZE, Effects, Turns
+from companion.rules.roster import Join, Leave, with_item
 
 
 class Ending(StrEnum):
@@ -25,38 +24,17 @@ class Ending(StrEnum):
     CALLED = "called"
 
 
-@dataclass(frozen=True)
-class Effects:
-    """What the latest move did, for telling the players."""
-
-    mover: int | None = None
-    draws: tuple[tuple[int, int], ...] = ()  # player, cards
-    skipped: int | None = None
-    reversed: bool = False
-    finished_nob: int = 0  # its length in cards
-    chode: bool = False
-
-
-@dataclass(frozen=True)
-class Nobs:
+@dataclass(frozen=True, kw_only=True)
+class Nobs(Turns):
     """An immutable game. With no players it referees placements alone, and never ends."""
 
     deck: Mapping[str, Card]
     players: tuple[str, ...]
     house_rules: HouseRules
     board: Board
-    hands: tuple[int, ...]
-    pile: int
-    turn: int = 0
-    direction: int = 1
-    finished: tuple[int, ...] = ()  # in the order they went out
-    passed: frozenset[int] = frozenset()  # have had their free pass on the empty board
-    stuck: frozenset[int] = frozenset()  # could not play, with the pile empty, since the last card
-    turns_without_card: int = 0
     owed_victims: tuple[int, ...] = ()  # played the Asshole and have yet to name anyone
     ending: Ending | None = None
     confirmed: bool = False
-    effects: Effects = field(default_factory=Effects)
 
     @classmethod
     def deal(
@@ -66,8 +44,8 @@ class Nobs:
         total = sum(card.copies for card in deck.values())
         if total < HAND_SIZE * len(players):
             raise BadLineError(f"a deck of {total} cards is too small to deal to {len(players)} players")
-        hands = (HAND_SIZE,) * len(players)
-        return cls(deck, tuple(players), house_rules or HouseRules(), Board(), hands, total - sum(hands))
+        turns, rules = vars(Turns.dealt(len(players), total)), house_rules or HouseRules()
+        return cls(**turns, deck=deck, players=tuple(players), house_rules=rules, board=Board())
 
     @classmethod
     def from_header(cls, header: Line, cards: Iterable[Card]) -> "Nobs":
@@ -76,8 +54,8 @@ class Nobs:
         return cls.deal(cards, players, HouseRules.from_header(header))
 
     @property
-    def still_in(self) -> list[int]:
-        return [player for player, hand in enumerate(self.hands) if hand]
+    def seated(self) -> tuple[str, ...]:
+        return tuple(self.players[player] for player in self.order)
 
     @property
     def winners(self) -> tuple[str, ...] | None:
@@ -85,17 +63,12 @@ class Nobs:
             return None
         if self.finished:
             return (self.players[self.finished[0]],)
-        return tuple(
-            name for name, hand in zip(self.players, self.hands, strict=True) if hand == min(self.hands)
-        )
+        fewest = min(self.hands[player] for player in self.order)
+        return tuple(self.players[player] for player in sorted(self.order) if self.hands[player] == fewest)
 
     @property
     def next(self) -> str | None:
-        return self.players[self.turn] if self.players and not self.ending else None
-
-    @property
-    def on_last_card(self) -> bool:
-        return bool(self.players) and self.hands[self.turn] == 1
+        return self.players[self.turn] if len(self.order) > 1 and not self.ending else None
 
     @property
     def may_call_stalemate(self) -> bool:
@@ -106,9 +79,6 @@ class Nobs:
         """Whether naming the Asshole's victim could still change a hand that matters."""
         owed = self.owed_victims and self.victims_for(self.owed_victims[0])
         return bool(owed and self.pile) and self.ending is not Ending.WENT_OUT
-
-    def victims_for(self, player: int) -> list[int]:
-        return [other for other in self.still_in if other != player]
 
     def legal_plays(self, card: Card) -> list[Placement]:
         """Where the player to move may put this card."""
@@ -133,6 +103,10 @@ class Nobs:
         move = moves.read_move(line, self.deck, self.players)
         if isinstance(move, moves.CannotPlay) and move.drew > 1 and not self.house_rules.draw_until_head:
             raise BadLineError('"drew" more than one card needs the house rule draw-until-head')
+        if isinstance(move, moves.Penalty) and not self.house_rules.penalty_card:
+            raise BadLineError('"penalty" needs the house rule penalty-card')
+        if isinstance(move, moves.Deal) and self.board.cards:
+            raise BadLineError('"players" must come before the first card')
         verdict = self.check(move)
         return (self.apply(move) if verdict.legal else self), verdict.reasons
 
@@ -154,7 +128,12 @@ class Nobs:
                 return Verdict()
             case moves.BlueBalls() if self.ending is Ending.WENT_OUT and self.still_in:
                 return Verdict()
-            case _ if self.ending and not self._disputes_ending(move):
+            case moves.Seat() | Leave() if move.player not in self.order:
+                return Verdict()
+            case Join() if not self.ending:
+                room = self.pile and len(self.order) < MOST_PLAYERS
+                return Verdict() if room else Verdict((Fault(Reason.NO_ROOM),))
+            case _ if len(self.order) == 1 or (self.ending and not self._disputes_ending(move)):
                 return Verdict((Fault(Reason.GAME_OVER),))
             case moves.Place():
                 return self._check_place(move)
@@ -168,7 +147,8 @@ class Nobs:
         """Endings rest on counts, which the table may put right until it has confirmed the result."""
         plays_on = isinstance(move, moves.Place) and move.accepted and self.ending is not Ending.WENT_OUT
         names_late = isinstance(move, moves.NameVictim) and self.awaits_victim
-        return not self.confirmed and (plays_on or names_late or isinstance(move, moves.SetHand))
+        recounts = isinstance(move, moves.SetHand | moves.SetHands | moves.Seat)
+        return not self.confirmed and (plays_on or names_late or recounts)
 
     def _may_name(self, target: int) -> bool:
         return bool(self.owed_victims) and target in self.victims_for(self.owed_victims[0])
@@ -192,125 +172,68 @@ class Nobs:
 
     def apply(self, move: Move) -> "Nobs":
         """The game after a move that `check` has passed."""
-        game = replace(self, effects=Effects())
+        game = self.changed(effects=Effects())
         match move:
             case moves.Place():
                 return game._place(move)
             case moves.CannotPlay():
-                return game._cannot_play(move.drew)
+                game = game.after_pass(move.drew)
+                return game.changed(ending=Ending.ALL_STUCK if game.all_stuck else None)
             case moves.CallStalemate():
-                return replace(game, ending=Ending.CALLED)
+                return game.changed(ending=Ending.CALLED)
             case moves.NameVictim():
-                return replace(game, owed_victims=game.owed_victims[1:])._draw(move.target, 1)
-            case moves.SetTurn():
-                return replace(game, turn=move.player)._move_on_if_out()
-            case moves.SetHand():
-                return game._set_hand(move.player, move.size)
+                return game.changed(owed_victims=game.owed_victims[1:]).after_draw(move.target)
+            case moves.Penalty() if move.player in game.still_in:
+                return game.after_draw(move.player)
             case moves.BlueBalls():
                 rules = replace(game.house_rules, blue_balls=True)
-                return replace(game, house_rules=rules, ending=None, confirmed=False)._end_if_certain()
+                return game.changed(house_rules=rules, ending=None, confirmed=False)._end_if_certain()
             case moves.ConfirmResult():
-                return replace(game, confirmed=game.ending is not None)
+                return game.changed(confirmed=game.ending is not None)
+        return game._correct(move)
+
+    def _correct(self, move: Move) -> "Nobs":
+        """The game after a change to who is playing, whose turn it is or what they hold."""
+        reopened = self.changed(ending=None if self.ending is Ending.WENT_OUT else self.ending)
+        match move:
+            case moves.Deal():
+                return Nobs.deal(self.deck.values(), move.players, self.house_rules)
+            case Join():
+                return self.changed(players=with_item(self.players, move.player, move.name)).after_change(
+                    move
+                )
+            case Leave():
+                game = self.after_change(move)
+                return game._end_if_certain() if game.next else game
+            case moves.SetTurn():
+                return self.with_turn(move.player)
+            case moves.SetHand():
+                return reopened.with_hand(move.player, move.size)._end_if_certain()
+            case moves.SetHands():
+                # Hands that are counted at the end include any card that the Asshole cost.
+                game = reopened.changed(owed_victims=() if self.ending else self.owed_victims)
+                return game.with_hands(move.sizes)._end_if_certain()
         return self
 
     def _place(self, move: moves.Place) -> "Nobs":
-        cell, mover = move.placement.cell, self.turn
+        cell, card, mover = move.placement.cell, move.placement.card, self.turn
         board = self.board.place(move.placement)
+        game = self.changed(board=board, ending=None)
+        game = game.after_card(card.action) if self.players else game.changed(pile=max(0, game.pile - 1))
         nob = board.nob_at(cell)
-        complete = board.is_complete(nob) and nob.isdisjoint(board.beside_unnamed())
-        finished_nob = len(nob) if len(nob) > 1 and complete else 0
-        effects = Effects(
-            mover if self.players else None, finished_nob=finished_nob, chode=board.is_chode(cell)
-        )
-        game = replace(
-            self, board=board, effects=effects, stuck=frozenset(), turns_without_card=0, ending=None
-        )
-        if not self.players:
-            return replace(game, pile=max(0, game.pile - 1))
-        game = game._with_hand(mover, game.hands[mover] - 1)
-        if move.placement.card.kind is Kind.ASSHOLE:
-            game = game._choose_victim(move.target)
-        return game._act(move.placement.card.action)._end_if_certain()
-
-    def _choose_victim(self, target: int | None) -> "Nobs":
-        victims = self.victims_for(self.turn)
-        if target is not None and target in victims:
-            return self._draw(target, 1)
-        return replace(self, owed_victims=(*self.owed_victims, self.turn)) if victims else self
-
-    def _act(self, action: Action | None) -> "Nobs":
-        game = self
-        if action is Action.REVERSE:
-            game = replace(game, direction=-game.direction, effects=replace(game.effects, reversed=True))
-        elif action is Action.ALL_DRAW:
-            for player in game._players_after(game.turn):
-                if player != game.turn:
-                    game = game._draw(player, 1)
-        elif action is Action.SKIP:
-            game = game._move_on()
-            game = replace(game, effects=replace(game.effects, skipped=game.turn))
-        return game._move_on()
-
-    def _cannot_play(self, drew: int) -> "Nobs":
-        mover = self.turn
-        game = replace(self, effects=Effects(mover), turns_without_card=self.turns_without_card + 1)
-        if not self.board.cards and mover not in self.passed:
-            game = replace(game, passed=game.passed | {mover})
-        elif self.pile:
-            game = game._draw(mover, drew)
-        else:
-            game = replace(game, stuck=game.stuck | {mover})
-        all_stuck = game.stuck.issuperset(game.still_in)
-        return replace(game._move_on(), ending=Ending.ALL_STUCK if all_stuck else None)
-
-    def _set_hand(self, player: int, size: int) -> "Nobs":
-        """Cards come from the pile and then from the biggest other hands, so that none is invented."""
-        hands, pile = list(self.hands), self.pile + self.hands[player] - size
-        hands[player] = size
-        while pile < 0:
-            spare = [other for other, hand in enumerate(hands) if other != player and hand > 1]
-            hands[max(spare, key=hands.__getitem__, default=player)] -= 1
-            pile += 1
-        ending = None if self.ending is Ending.WENT_OUT else self.ending
-        game = replace(self, hands=tuple(hands), pile=pile, stuck=frozenset(), ending=ending)
-        return game._with_hand(player, hands[player])._move_on_if_out()._end_if_certain()
-
-    def _with_hand(self, player: int, size: int) -> "Nobs":
-        hands = (*self.hands[:player], size, *self.hands[player + 1 :])
-        finished = tuple(other for other in self.finished if not hands[other])
-        if not size and player not in finished:
-            finished += (player,)
-        return replace(self, hands=hands, finished=finished)
-
-    def _draw(self, player: int, wanted: int) -> "Nobs":
-        count = min(wanted, self.pile)
-        if not count:
-            return self
-        effects = replace(self.effects, draws=(*self.effects.draws, (player, count)))
-        return replace(
-            self._with_hand(player, self.hands[player] + count), pile=self.pile - count, effects=effects
-        )
-
-    def _players_after(self, player: int) -> list[int]:
-        seats = len(self.players)
-        order = ((player + self.direction * step) % seats for step in range(1, seats + 1))
-        return [other for other in order if self.hands[other]]
-
-    def _move_on(self) -> "Nobs":
-        return replace(self, turn=next(iter(self._players_after(self.turn)), self.turn))
-
-    def _move_on_if_out(self) -> "Nobs":
-        return self if self.hands[self.turn] else self._move_on()
+        complete = len(nob) > 1 and board.is_complete(nob) and nob.isdisjoint(board.beside_unnamed())
+        effects = game.effects._replace(finished_nob=len(nob) * complete, chode=board.is_chode(cell))
+        game = game.changed(effects=effects)
+        if card.kind is Kind.ASSHOLE and (victims := game.victims_for(mover)):
+            if move.target is not None and move.target in victims:
+                game = game.after_draw(move.target)
+            else:
+                game = game.changed(owed_victims=(*game.owed_victims, mover))
+        return game._end_if_certain() if self.players else game
 
     def _end_if_certain(self) -> "Nobs":
         if self.finished and not (self.house_rules.blue_balls and self.still_in):
-            return replace(self, ending=Ending.WENT_OUT)
-        if self.board.unnamed:
+            return self.changed(ending=Ending.WENT_OUT)
+        if self.board.unnamed or can_go_on(self.board, self.deck.values(), self.house_rules.balls_may_join):
             return self
-        joining = self.house_rules.balls_may_join
-        families = {card.family: card for card in self.deck.values() if self.board.copies_left(card)}
-        if any(card.kind is Kind.ASSHOLE for card in families.values()) or any(
-            legal_plays(self.board, card, balls_may_join=joining) for card in families.values()
-        ):
-            return self
-        return replace(self, ending=Ending.NOTHING_FITS)
+        return self.changed(ending=Ending.NOTHING_FITS)

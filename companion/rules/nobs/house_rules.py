@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from companion.rules import log
 
 LONGEST_TURN_SECONDS = 3600
-_SWITCHES = ("balls-may-join", "draw-until-head", "play-out-the-pile", "blue-balls")
+_SWITCHES = ("balls-may-join", "draw-until-head", "play-out-the-pile", "blue-balls", "penalty-card")
 OPTIONS = (*_SWITCHES, "turn-seconds")
 
 
@@ -15,6 +15,7 @@ class HouseRules:
     draw_until_head: bool = False
     play_out_the_pile: bool = False
     blue_balls: bool = False
+    penalty_card: bool = False
     turn_seconds: int = 0  # only sounds the buzzer
 
     @classmethod

@@ -1,10 +1,10 @@
 """Whether a card may lie in a cell, and if not, why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.rules.log import GAME_OVER
+from companion.rules.log import GAME_OVER, NO_ROOM
 from companion.rules.nobs.board import OPPOSITE, Board, Cell, Placement, colours_match, neighbours
 from companion.rules.nobs.cards import ROTATIONS, Card, Edge, Kind, Side
 
@@ -22,6 +22,7 @@ class Reason(StrEnum):
     MUST_FINISH_WITH_HEAD = "must-finish-with-head"
     BAD_TARGET = "bad-target"
     STALEMATE_NOT_ALLOWED = "stalemate-not-allowed"
+    NO_ROOM = NO_ROOM
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def judge(
     if not board.cards and card.kind is not Kind.BALLS:
         return Verdict((Fault(Reason.FIRST_MUST_BE_BALLS, cell),))
     faults = (*_edge_faults(board, placement), *_growth_faults(board, placement, balls_may_join))
-    if not faults and last_card and not _finishes(board, placement):
+    if not faults and last_card and not finishes(board, placement):
         return Verdict((Fault(Reason.MUST_FINISH_WITH_HEAD, cell),))
     return Verdict(faults)
 
@@ -107,7 +108,8 @@ def _growth_faults(board: Board, placement: Placement, balls_may_join: bool) -> 
         yield Fault(Reason.NOT_ADJACENT, placement.cell)
 
 
-def _finishes(board: Board, placement: Placement) -> bool:
+def finishes(board: Board, placement: Placement) -> bool:
+    """Whether it could be a player's last card."""
     if placement.card.kind is not Kind.HEAD:
         return False
     after = board.place(placement)
@@ -127,10 +129,29 @@ def legal_plays(
     The first card could go anywhere, so it is given [0, 0]. The Asshole's plays are endless, so they
     are listed up to one empty cell away from the board.
     """
+    terms = {"last_card": last_card, "balls_may_join": balls_may_join, "count_copies": count_copies}
+    return list(_plays(board, card, **terms))
+
+
+def can_go_on(board: Board, deck: Iterable[Card], balls_may_join: bool) -> bool:
+    """Whether any card that is off the board fits anywhere. The Asshole always does."""
+    left = {card.family: card for card in deck if board.played.get(card.id, 0) < card.copies}.values()
+    if any(card.kind is Kind.ASSHOLE for card in left):
+        return True
+    # Most cards can be ruled out by their colours alone, which is far quicker than judging them.
+    wanted = {board.cards[cell].edges[side] for cell, side in board.open_connectors}
+    for card in left:
+        joins = any(colours_match(mine, theirs) for mine in card.edges for theirs in wanted)
+        hopeful = joins or (card.kind is Kind.BALLS and not wanted)
+        if hopeful and any(_plays(board, card, balls_may_join=balls_may_join)):
+            return True
+    return False
+
+
+def _plays(board: Board, card: Card, **terms: bool) -> Iterator[Placement]:
     rotations = sorted({card.turned(rotation): rotation for rotation in reversed(ROTATIONS)}.values())
     plays = (Placement(card, cell, rotation) for cell in _candidates(board, card) for rotation in rotations)
-    terms = {"last_card": last_card, "balls_may_join": balls_may_join, "count_copies": count_copies}
-    return [play for play in plays if judge(board, play, **terms).legal]
+    return (play for play in plays if judge(board, play, **terms).legal)
 
 
 def _candidates(board: Board, card: Card) -> list[Cell]:

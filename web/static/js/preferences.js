@@ -1,7 +1,7 @@
 // This device's own choices. Where storage is switched off, they last until the page closes.
 import { redraw } from "./redraw.js";
 
-export const preferences = { theme: "auto", sound: "off" };
+export const preferences = { theme: "auto", sound: "off", "play-out-the-pile": "off" };
 
 export function withStorage(use) {
   try {

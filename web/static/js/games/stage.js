@@ -1,5 +1,5 @@
 // A game's own code is games/KEY/index.js, fetched when it is first needed. It exports
-//   setup: { defaults(view), draw(options, set, view, startWithoutPlayers), fewestPlayers?(options) }   its part of the new-game screen
+//   setup: { defaults(view), draw(options, set, view, startWithoutPlayers, players), fewestPlayers?(options) }   its part of the new-game screen
 //   phone() and screen(): each returns draw(view)
 //   replay(record, id): returns { picture?(steps so far), ending?(), extras?(), tally(step, place) }
 import { Loading } from "../loading.js";

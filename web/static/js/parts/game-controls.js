@@ -72,7 +72,7 @@ export async function actInTurn(name, args = {}) {
 
 /** What ending a game now makes of its result. */
 export function endsWith(game) {
-  const winners = game.winners ?? game.finished?.slice(0, 1);
+  const winners = game.winners ?? game.won_already;
   return winners?.length && !game.team ? `and the win stays with ${together(winners)}` : "with no winner";
 }
 

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { redraw } from "../redraw.js";
 import { capital, toldApart } from "../words.js";
 import { button, described } from "./controls.js";
+import { leaverItem } from "./roster.js";
 import { closing, openSheet } from "./sheet.js";
 import { closingItem, commandItem } from "./sheet-items.js";
 
@@ -49,7 +50,7 @@ function seatItems({ name, seated }, you) {
 function openPlayer(name, extras) {
   openSheet(name, ({ game, you }) => {
     const player = game?.players?.find((other) => other.name === name);
-    return player && h(".list", seatItems(player, you), extras?.(player, game));
+    return player && h(".list", seatItems(player, you), extras?.(player, game), leaverItem(name, game));
   });
 }
 

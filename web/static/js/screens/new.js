@@ -125,7 +125,7 @@ class Setup {
         this.#players(view),
         h(
           "section.stack",
-          rules.draw(options, set, view, (chosen) => this.start([], chosen)),
+          rules.draw(options, set, view, (chosen) => this.start([], chosen), players),
         ),
       ),
       h(

@@ -40,6 +40,7 @@ function openExports(id) {
 
 function playersAt(record, step, tally) {
   const chip = (name, place) =>
+    (step ?? record.steps[0])?.seated.includes(name) &&
     h(
       "li",
       h(

@@ -14,6 +14,7 @@ import {
   undoTools,
 } from "../../parts/game-controls.js";
 import { fittedName, takeSeat } from "../../parts/players.js";
+import { newcomerItem } from "../../parts/roster.js";
 import { closing, openSheet } from "../../parts/sheet.js";
 import { tonight } from "../../parts/standings.js";
 import { timerButtons } from "../../parts/timer.js";
@@ -73,6 +74,7 @@ function openMore() {
         game.may_guess_late && listItem("star", "A late guess", lateQuestion(game), openLateGuess),
         game.drawings.length > 0 && listItem("pencil", "Gallery", "The drawings so far", openGallery),
         !game.winners && listItem("timer", "Change the timer", null, openTimerLength),
+        newcomerItem(game),
         endGameItem(),
       ),
   );
@@ -80,6 +82,7 @@ function openMore() {
 
 function roundButtons(game) {
   if (game.winners) return afterGame();
+  if (!game.next) return prompt(game.prompt);
   const pick = (command) => (name) => () => act(command, { name });
   if (game.face)
     return [

@@ -29,6 +29,7 @@ function tally({ score }, { team }) {
 export const players = (view, extras) => playerStrip(view, (player) => tally(player, view.game), extras);
 
 export function heading({ game, you }) {
+  if (!game.next) return null;
   return h(
     ".round-heading",
     h("h2", game.next === you.seat ? "You draw" : `${game.next} draws`),

@@ -1,14 +1,16 @@
 // Putting the record right: every correction is a tap or two away.
-import { act, actEachTime } from "../../commands.js";
+import { act } from "../../commands.js";
 import { h } from "../../dom.js";
 import { link } from "../../link.js";
 import { saveBundle } from "../../parts/bundle.js";
-import { button, listItem, note, stepper, toggle } from "../../parts/controls.js";
+import { button, listItem, note, toggle } from "../../parts/controls.js";
 import { actIfSure, endGameItem, undoItems } from "../../parts/game-controls.js";
+import { nameForm, newcomerItem } from "../../parts/roster.js";
 import { closeSheet, closing, openSheet } from "../../parts/sheet.js";
 import { commandItem } from "../../parts/sheet-items.js";
 import { setter } from "../../redraw.js";
 import { at } from "./cells.js";
+import { openCounts } from "./counts.js";
 import { currentDeck } from "./deck.js";
 import { describeNewCard } from "./new-card.js";
 import { openPicker } from "./picker.js";
@@ -100,14 +102,19 @@ export function openCard(cell) {
   });
 }
 
-export function playerCorrections({ name, hand, out }, game) {
-  const resize = (by) => actEachTime("set_hand", { name, by });
+function openRenaming(name) {
+  const rename = (to) => act("rename_player", { name, to }, null);
+  openSheet(`Who is ${name}?`, ({ game }) => game?.board && nameForm("Their name", "Save", rename));
+}
+
+export function playerCorrections({ name, out }, game) {
   return [
     !out &&
       game.next &&
       game.next !== name &&
       commandItem("play", `It's ${name}'s turn`, null, "set_turn", { name }),
-    h(".item", h("strong.grow", "Cards in hand"), stepper(`${name}'s cards`, hand, resize, { least: 0 })),
+    listItem("cards", "Cards in hand", null, openCounts),
+    listItem("pencil", "Change the name", null, () => openRenaming(name)),
   ];
 }
 
@@ -143,6 +150,9 @@ async function openMissedDraw() {
 
 const giveCard = () => pickPlayer("Who laid the last card?", (name) => act("played_by", { name }));
 
+export const giveFirstCard = () =>
+  pickPlayer("Who laid the first card?", (name) => act("played_by", { name, first: true }, null));
+
 const callStalemate = () =>
   actIfSure(
     "call_stalemate",
@@ -160,14 +170,19 @@ export function openCorrections(playByTap) {
         "p.muted",
         game.solo
           ? "Tap a card on the board to change it."
-          : "Tap a card on the board to change it, or a player to set their turn or hand.",
+          : "Tap a card on the board to change it, or a player to set their turn or name.",
       ),
       h(
         ".list",
+        counting && listItem("cards", "Cards in hand", "Everyone's counts together", openCounts),
         counting && listItem("cards", "Someone forgot “Can't play”", "Adds their draw", openMissedDraw),
         game.follows_turns &&
-          game.board.length > 0 &&
-          listItem("people", "Someone else laid that card", null, giveCard),
+          !game.solo &&
+          game.board.length > 0 && [
+            listItem("people", "Someone else laid that card", null, giveCard),
+            listItem("people", "Someone else began", "Moves every name round", giveFirstCard),
+          ],
+        newcomerItem(game),
         undoItems(game),
         game.camera && listItem("plus", "Tap in a card", "One that the camera can't see", playByTap),
         (game.disputed.length > 0 || (game.camera && !game.board.length)) &&

@@ -14,11 +14,9 @@ import { openCard, openCorrections, playerCorrections } from "./corrections.js";
 import { currentDeck } from "./deck.js";
 import { ending } from "./ending.js";
 import { Hand } from "./hand.js";
-import { calls, earlierMoves, pile, players } from "./status.js";
+import { calls, earlierMoves, isPressing, pile, players } from "./status.js";
 
-/** Offered once, when the first player is out and at least two could play on. */
-function blueBalls({ finished, players: everyone, options }) {
-  const possible = finished.length === 1 && everyone.length > 2 && !options["blue-balls"];
+function blueBalls({ may_vote_blue_balls: possible }) {
   return possible && button("Blue balls? The rest play on", () => act("blue_balls"), { kind: "small" });
 }
 
@@ -73,9 +71,10 @@ export function phone() {
     // A real box has lights of its own, for all to see.
     const standIn = game.camera && panel.mock;
     const overlay = [pile(game), standIn && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
+    const pressed = !hand.busy && !game.paused && game.questions.some(isPressing);
     return h(
       ".arena",
-      { class: game.questions.length > 0 && "asking" },
+      { class: [game.questions.length > 0 && "asking", pressed && "pressed"] },
       players(view, playerCorrections),
       besideCamera(view, board.draw(game, deck, { ...hand.onBoard, onCell, overlay })),
       h(

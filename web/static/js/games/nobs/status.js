@@ -9,18 +9,20 @@ import { referee } from "../../parts/referee.js";
 import { openSheet } from "../../parts/sheet.js";
 import { victory } from "../../words.js";
 import { at } from "./cells.js";
-import { nameCard } from "./corrections.js";
+import { giveFirstCard, nameCard } from "./corrections.js";
+import { countsDecide, openCounts } from "./counts.js";
 import { describeNewCard } from "./new-card.js";
 
+const MOST_NAMES = 4;
 const HEADINGS = { legal: "Legal!", foul: "Foul!", unsure: "Not sure.", asleep: "Paused.", happy: "" };
 
-function tally({ hand, out }) {
+function tally({ hand, out, sure }) {
   if (out) return h("span.tally", icon("trophy"), "out");
   return h(
     "span.tally",
     { class: hand === 1 && "last-card" },
     icon("cards"),
-    hand === 1 ? "last!" : [hand, h("span.unseen", " cards")],
+    hand === 1 ? "last!" : [hand, !sure && "?", h("span.unseen", " cards")],
   );
 }
 
@@ -78,6 +80,22 @@ function otherCard({ cell, choices, not_in_deck: unknown }, game) {
   );
 }
 
+/** Whether a question should have the page's room before anything else does. */
+export const isPressing = ({ id, optional }) =>
+  id === "victim" || (["result", "seats"].includes(id) && !optional);
+
+/** The box's two buttons step through names and numbers. A page has room to list them. */
+function onPage(asked) {
+  const choices = asked.choices.filter(
+    ({ command, arguments: given }) => command !== "recount" && given.sure !== false,
+  );
+  const opening = (label, open) => button(label, open, { kind: "small" });
+  if (countsDecide(asked)) return { ...asked, choices, more: opening("No, count again", openCounts) };
+  const brief = asked.id === "seats" && (asked.optional || choices.length > MOST_NAMES);
+  if (!brief) return { ...asked, choices };
+  return { ...asked, choices: choices.slice(0, 1), more: opening("Somebody else", giveFirstCard) };
+}
+
 /**
  * The last verdict in plain words, with the answers to any question about that card, and then the other
  * questions. `refusal` is why this phone's own try was a foul.
@@ -88,11 +106,14 @@ export function calls(game, deck, refusal) {
   // If the card is already a move, the only doubt left is whether the right player laid it.
   const aboutTurn = ({ id }) => id === "turn" && state === "unsure" && !game.pending.some(at(cell));
   const about = cell && (game.questions.find(aboutCard) ?? game.questions.find(aboutTurn));
-  const others = game.questions.filter((asked) => asked !== about);
-  // A small phone has no room for good news as well as the question of the result.
-  const ending = game.questions.some(({ id }) => id === "result");
+  const others = game.questions.filter((asked) => asked !== about).map(onPage);
+  // A small phone has no room for good news as well as a question with many answers.
+  const ending = game.questions.some(({ id }) => id === "result" || id === "victim");
   const worthSaying = state === "happy" ? game.questions.length === 0 : state !== "legal" || !ending;
-  const options = { picture: (card) => deck.picture(card), more: (asked) => otherCard(asked, game) };
+  const options = {
+    picture: (card) => deck.picture(card),
+    more: (asked) => asked.more ?? otherCard(asked, game),
+  };
   const words = h(
     "p",
     { role: "status" },

@@ -1,0 +1,35 @@
+"""How often things happen at a table, as the turn filter supposes.
+
+The defaults are first guesses. `python -m companion.devtools.fit_turns` writes the fitted rates to a file.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+FITTED_FILE = Path(__file__).with_name("turn_rates.json")
+
+
+@dataclass(frozen=True)
+class Rates:
+    # The chance that the player in turn cannot play
+    passes: float = 0.3
+    passes_after_another: float = 0.5
+    passes_again: float = 0.7  # on the same board as their last pass
+    passes_for_balls: float = 0.3
+    passes_on_last_card: float = 0.8
+    finishes: float = 0.1  # of cards that are not a player's last: they finish a nob
+    # What happens at the pile. The first three are where a table starts, and are then learnt from it.
+    missed_draw: float = 0.1  # of draws, with the pile in view
+    idle_visit: float = 0.15  # of all that is seen: a visit that takes no card
+    handed_over: float = 0.1  # of draws: somebody else's arm takes the card
+    hesitates: float = 0.3  # of idle visits: by the player in turn
+    draws_late: float = 0.15  # of cards owed: play goes on first
+    took_trust: float = 0.8  # the share of a visit's log odds that is believed
+    # Arms
+    scatter: float = 0.04  # of a full turn: how one player's reaches differ, with either hand
+    stray_arm: float = 0.04  # of reaches: they point anywhere
+    uneven_seats: float = 0.4  # of the usual gap between seats
+
+
+FITTED = Rates(**json.loads(FITTED_FILE.read_bytes()))
