@@ -363,6 +363,26 @@ def test_the_first_card_stays_while_the_grid_follows_other_cards(nobs):
     assert (nobs.board, nobs.pending, nobs.light) == ({(0, 0): BALLS}, {}, Light.LEGAL)
 
 
+def test_with_no_players_and_no_balls_every_card_is_called_from_one_origin(idle):
+    idle.send("new_game", game="nobs", players=[])
+    for cell in ((3, 3), (4, 3), (1, 3), (8, 8)):
+        idle.lay(SHAFT, *cell)
+    called = [(it["event"], it["cell"]) for it in idle.reports]
+    assert called == [("placed", [0, 0]), ("unsure", [1, 0]), ("placed", [-2, 0]), ("placed", [5, 5])]
+    idle.lay(BALLS, -5, -5)
+    assert (idle.board, idle.pending) == ({(0, 0): BALLS}, {})
+
+
+def test_a_mirrored_picture_that_is_put_right_keeps_who_played_what(nobs):
+    row_of(nobs, BALLS, FORK)
+    nobs.lay(SKIP, 1, 1, 90)
+    nobs.grid, nobs.cards = 1, {}
+    for placed in ((BALLS, 0, 0, 180), (FORK, -1), (SKIP, -1, 1, 90)):
+        nobs.put(*placed)
+    nobs.look()
+    assert (list(nobs.board), nobs.hands, nobs.questions) == ([(0, 0), (-1, 0), (-1, 1)], [5, 5, 5], [])
+
+
 def test_pausing_stops_verdicts_and_resuming_catches_up(nobs):
     nobs.lay(BALLS, 0)
     nobs.send("pause", paused=True)

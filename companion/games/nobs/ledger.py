@@ -1,6 +1,7 @@
 """One state for each cell, in the game's own coordinates, held against what the camera sees."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from companion.games.nobs.alignment import Alignment, Seen, find_alignment
@@ -73,6 +74,24 @@ class Ledger:
             return False
         others = self.seen.keys() - group_at([cell], self.seen) - self.all(Dismissed).keys()
         return self.opening.played_on({other: self.seen[other] for other in others}) is not None
+
+    def mirror_image(self) -> dict[Cell, Placement] | None:
+        """What each move should be, if a mirrored picture has been put right since it was logged."""
+        mirrored, deck = Board(), self._match.game.deck
+        for (column, row), laid in self._board.cards.items():
+            top, right, bottom, left = laid.edges
+            mirrored = mirrored.place(
+                Placement(replace(laid.card, edges=(top, left, bottom, right)), (-column, row))
+            )
+        if not (self.view and (alignment := find_alignment(mirrored, self.view, deck, None))):
+            return None
+        seen = alignment.translate(self.view, deck)
+        twins = {
+            (-cell[0], cell[1]): twin
+            for cell, laid in mirrored.cards.items()
+            if cell in seen and (twin := seen[cell].placement) and twin.meaning == laid.meaning
+        }
+        return twins if len(twins) == len(mirrored.cards) else None
 
     def played(self, cell: Cell) -> Played:
         """The state of a cell that is in the log."""

@@ -172,6 +172,10 @@ class LogEditor:
         lines = [replacements.get(read_cell(it)) if _lays_in(it, disputed) else it for it in self.lines]
         self._rewrite("taking the table as it is", [*filter(None, lines), *map(place_line, added)])
 
+    def mirror(self, twins: Mapping[Cell, Placement]) -> None:
+        lines = [it | place_line(twins[read_cell(it)]) if lays_card(it) else it for it in self.lines]
+        self._rewrite("", [it | {"from": -it["from"] % 360} if "from" in it else it for it in lines])
+
     def record_foul(
         self, placement: Placement, verdict: Verdict, player: str | None, time: float | None = None
     ) -> None:

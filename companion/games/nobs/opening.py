@@ -62,6 +62,12 @@ class Opening:
         if self.takes_old_board and cards and len(group_at(list(cards)[:1], cards)) == len(cards):
             return max(cards, key=lambda cell: _may_be_balls(cards[cell]))
         new = [seen for seen in cards.values() if not self.is_old(seen)]
+        if self.takes_old_board:  # until balls come, every card is called, from one origin
+            order = [
+                *filter(_may_be_balls, new),
+                *(seen for seen in cards.values() if not _may_be_balls(seen)),
+            ]
+            return order[0].cell if order else None
         tried = [seen.cell for seen in new if not _may_be_balls(seen)]
         for cell, seen in cards.items():
             lone = not touches(cell, cards.keys() - tried)

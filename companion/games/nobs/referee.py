@@ -19,6 +19,7 @@ from companion.rules.nobs.moves import NobsLine, lays_card, place_line, read_cel
 from companion.rules.nobs.placing import Fault, Reason, Verdict, finishes, judge
 
 MOST_LIFTED_AT_ONCE = 2  # more than this is no take-back: somebody is packing up, or something went wrong
+MOST_MIRRORED = 12  # cards, by when a mirrored picture has been noticed
 _COUNT_REASONS = {Reason.ALREADY_PLAYED, Reason.MUST_FINISH_WITH_HEAD}
 _EDGE_REASONS = {Reason.COLOUR_MISMATCH, Reason.CONNECTOR_ON_BLANK}
 
@@ -77,6 +78,15 @@ class Referee:
     def review(self, *, afresh: bool = False) -> None:
         """Go over the last view. `afresh` reopens standing fouls, because the log was corrected."""
         self.ledger.compare()
+        if (
+            self.ledger.disputed
+            and len(self.game.board.cards) <= MOST_MIRRORED
+            and (twins := self.ledger.mirror_image())
+        ):
+            self.turns.mirror()
+            self._editor.mirror(twins)
+            self.ledger.cells, self.ledger.aligned = {}, False
+            self.ledger.compare()
         self._follow_unnamed()
         if self._lift_what_has_gone():
             afresh = True
@@ -229,7 +239,10 @@ class Referee:
         if self.swept or not ledger.aligned:
             new = {}
         elif not board.cards:
-            new = {cell: new[cell] for cell in group_at([ORIGIN], new) & new.keys()}
+            tried = [cell for cell, seen in new.items() if seen.placement and not is_kind(seen, Kind.BALLS)]
+            calls_all = ledger.opening.takes_old_board and ORIGIN in tried
+            opening = group_at(tried if calls_all else [ORIGIN], new)
+            new = {cell: seen for cell, seen in new.items() if cell in opening}
         if len(board.cards) <= 1 and not ledger.opening.takes_old_board:
             old = (cell for cell, seen in new.items() if cell != ORIGIN and ledger.opening.is_old(seen))
             spares |= {cell: Spare(new[cell].look) for cell in old}
@@ -239,7 +252,7 @@ class Referee:
             for cell, seen in new.items()
             if spares.get(cell) != Spare(seen.look) or self._joins_board(seen)
         }
-        meant = in_play(board, candidates, ledger.hidden)
+        meant = in_play(board, candidates, ledger.hidden, () if board.cards else candidates)
         meant = {cell: seen for cell, seen in meant.items() if cell in earlier or not self._is_shown(seen)}
         for cell, card in earlier.items():
             if cell in meant and meant[cell].look == card.seen.look:

@@ -28,9 +28,14 @@ def is_kind(seen: Seen, kind: Kind) -> bool:
     return seen.placement is not None and seen.placement.card.kind is kind
 
 
-def in_play(board: Board, new: Mapping[Cell, Seen], hidden: Collection[Cell] = ()) -> dict[Cell, Seen]:
-    """Those of the new cards that lie at the board, or at a card that does. The Asshole may lie alone."""
-    near = set(board.cards) or {ORIGIN}
+def in_play(
+    board: Board, new: Mapping[Cell, Seen], hidden: Collection[Cell] = (), meant: Iterable[Cell] = (ORIGIN,)
+) -> dict[Cell, Seen]:
+    """Those of the new cards that lie at the board, or at a card that does. The Asshole may lie alone.
+
+    With no board yet, those at the `meant` cells do.
+    """
+    near = {*board.cards} or {*meant}
     under_a_hand = {cell for cell in hidden if touches(cell, near)}
     for cell, seen in new.items():
         alone = distance(cell, new.keys() - {cell} - near) > 1

@@ -112,6 +112,9 @@ class TurnFollower:
             self._visits.append(Clue(at, self.angle_of(visit.seat), round(visit.took, 2)))
             self._editor.reconsider()
 
+    def mirror(self) -> None:
+        self._visits = [clue._replace(angle=clue.angle and -clue.angle % 360) for clue in self._visits]
+
     @property
     def _in_play(self) -> bool:
         """Before the first card people are dealing, and after the last they are packing up."""
