@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any
 
 import click
 import cv2
@@ -29,10 +30,11 @@ def games_from(
     pile: bool = True,
     comings: bool = False,
     fps: float = FRAMES_A_SECOND,
+    **camera: Any,
 ) -> Iterator[HonestPlayers]:
     """Games to be played in turn, whose deck, table, lamp, camera and players all follow from their seeds.
 
-    An odd seed is a rematch of the one before, unless people come and go.
+    An odd seed is a rematch of the one before, unless people come and go. `camera` overrides the conditions.
     """
     last: tuple[int, HonestPlayers] | None = None
     for seed in seeds:
@@ -40,7 +42,7 @@ def games_from(
         turns = deal(deck.cards if deck else load_deck(None).cards, seed, comings=comings)
         if deck:
             size = CARD_PIXELS[seed // len(STYLES) % len(CARD_PIXELS)]
-            conditions = replace(mixed_conditions(seed), card_pixels=size)
+            conditions = replace(replace(mixed_conditions(seed), card_pixels=size), **camera)
             table = Rehearsal(deck, size=(64, 64), frames_a_second=fps)  # the game brings its own table
             players: HonestPlayers = SimulatedGame(deck.pictures, table, conditions, turns, seed, pile)
         else:
@@ -90,6 +92,7 @@ def summary(score: Score) -> Iterator[str]:
     yield "  placements: " + listed((*OUTCOMES, "laid again", "fouls buzzed"))
     yield f"  placements with neither verdict nor reason for {SILENCE_SECONDS:g} s: {counts['silent']}"
     yield f"  warnings a game: {each_game('warnings')}, of which needless: {each_game('needless warnings')}"
+    yield "  " + listed(["frames taken for mirrored or of another deck"])
     if len(score.latencies) > 1:
         usual, most = 1000 * median(score.latencies), 1000 * quantiles(score.latencies, n=20)[-1]
         yield f"  verdict after the hand leaves the card: median {usual:.0f} ms, 95% within {most:.0f} ms"
@@ -107,6 +110,8 @@ def summary(score: Score) -> Iterator[str]:
 )
 @click.option("--comings", is_flag=True, help="People join and leave.")
 @click.option("--fps", type=click.FloatRange(1, 120), default=FRAMES_A_SECOND, show_default=True)
+@click.option("--tilt", type=click.FloatRange(0, 60), help="The camera's, in degrees from straight down.")
+@click.option("--card-pixels", type=click.IntRange(20, 200), help="Across a card in the middle.")
 @click.option("--faults", is_flag=True, help="List everything that was not right, as it happens.")
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Keep the score, game by game.")
 @click.argument("saved", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -121,13 +126,16 @@ def main(
     faults: bool,
     save: Path | None,
     saved: tuple[Path, ...],
+    **camera: float | None,
 ) -> None:
     """Play games, or add up the SAVED scores of other runs."""
     cv2.setNumThreads(1)
     total = Score()
     SimulatedGame.mishap_share = MISHAP_SHARE * mishaps
     seeds = range(seed, seed + games)
-    played = (each.play() for each in games_from(seeds, pixels=pixels, pile=pile, comings=comings, fps=fps))
+    chosen = {name: value for name, value in camera.items() if value is not None}
+    tables = games_from(seeds, pixels=pixels, pile=pile, comings=comings, fps=fps, **chosen)
+    played = (each.play() for each in tables)
     for score in map(Score.load, saved) if saved else played:
         total.add(score)
         if faults and score.faults:

@@ -61,7 +61,7 @@ class HonestPlayers(ABC):
         options = {"camera": True, "play-out-the-pile": dealt.house_rules.play_out_the_pile}
         self._tap("new_game", {"game": "nobs", "players": list(dealt.players), "options": options}, "habit")
         try:
-            self._wait(1)
+            self._arrive()
             for turn in self.turns:
                 self._played.append(turn)
                 self._come_or_go(turn)
@@ -78,6 +78,9 @@ class HonestPlayers(ABC):
         counts.update({"games": 1, kind: 1, f"taps in {kind}": taps})
         self._score_turns()
         return self._score
+
+    def _arrive(self) -> None:
+        self._wait(1)
 
     @property
     def _record(self) -> Nobs:

@@ -11,9 +11,10 @@ from companion.rules.nobs.board import Cell
 from companion.rules.nobs.moves import Place
 from companion.rules.nobs.placing import Reason
 from companion.simulator.conditions import Conditions
+from companion.simulator.party import PartyGuests
 from companion.simulator.players import Turn
 from companion.simulator.rehearsal import Rehearsal
-from companion.simulator.seated import CannotPlayPress, Laying, SeatedPlayers, table_to_fit
+from companion.simulator.seated import CannotPlayPress, Laying, table_to_fit
 from hardware.signals import Cue
 from vision.sightings import Image
 
@@ -39,7 +40,7 @@ class SimulatedGame(HonestPlayers):
         super().__init__(table.game, turns, seed)
         self._table = table
         self._scene = table.scene = table_to_fit(pictures, turns, conditions, seed)
-        self._players = SeatedPlayers(self._scene, turns, seed // 2, pile_in_view)
+        self._players = PartyGuests(self._scene, turns, seed // 2, pile_in_view)
         self._mishap = MishapMaker(self._scene, self._players, self._chance)
         self._events: list[dict[str, Any]] = []  # since the latest card set out
         self._blind: tuple[str, float, bool] | None = None  # why, when people act, and if they have before
@@ -48,6 +49,10 @@ class SimulatedGame(HonestPlayers):
     @property
     def _time(self) -> float:
         return self._table.time
+
+    def _arrive(self) -> None:
+        for seconds in self._players.arrive(self.turns):
+            self._wait(seconds)
 
     def _act(self, turn: Turn) -> None:
         self._wait(self.thinking_seconds)
@@ -144,6 +149,8 @@ class SimulatedGame(HonestPlayers):
         moment = self._table.step()
         self._score.counts.update(frames=1, microseconds=round(1e6 * moment.cost))
         self._hear(moment.events)
+        if self.game.observer.mirrored or (self._table.view and self._table.view.other_deck):
+            self._score.counts["frames taken for mirrored or of another deck"] += 1
         if Cue.FOUL in moment.cues and self._buzz_due:
             self._score.counts["fouls buzzed"] += 1
         elif Cue.FOUL in moment.cues:

@@ -7,10 +7,11 @@ from companion.simulator.camera import Paint, Stroke
 from companion.simulator.people import Colour, Person
 
 # Hands are drawn as a left one whose arm lies along +x.
-PALM = (1.6 + 0.08j, 1.95 + 0.04j, 1.08)
-WRIST = (2.2 + 0.02j, 2.4 + 0j, 0.82)
+PALM = (1.5 + 0.08j, 1.9 + 0.04j, 1.04)
+WRIST = (2.2 + 0.02j, 2.4 + 0j, 0.76)
 ARM_LENGTH = 15  # from the fingers to the shoulder, beyond which people lean
-ROUNDING = ((1, 0.84), (0.72, 0.98))  # each stroke is drawn again, narrower and lighter
+ROUNDING = ((1, 0.72), (0.84, 0.86), (0.6, 0.98))  # each stroke is drawn again, narrower and lighter
+HAIR = (28, 40, 62)
 FOLDS = (0.15, 0.45, 0.85)  # of the way from cuff to elbow
 
 
@@ -25,11 +26,11 @@ class HandShape(Enum):
         (0.95 - 0.66j, 1.9 - 0.36j, 0.28),
     )
     POINT = (
-        (1.25 + 0.5j, 1.5 + 0.46j, 0.22),
-        (1.12 + 0.36j, 1.4 + 0.3j, 0.25),
-        (1.05 + 0.14j, 1.4 + 0.08j, 0.26),
-        (0.1 - 0.01j, 1.4 - 0.22j, 0.23),
-        (1.25 - 0.45j, 1.9 - 0.36j, 0.28),
+        (1.08 + 0.48j, 1.5 + 0.46j, 0.2),
+        (0.92 + 0.29j, 1.4 + 0.27j, 0.24),
+        (0.82 + 0.06j, 1.4 + 0.05j, 0.25),
+        (0.1 - 0.08j, 1.3 - 0.26j, 0.25),
+        (1.0 - 0.56j, 1.9 - 0.36j, 0.28),
     )
     FLAT = (
         (0.6 + 0.74j, 1.5 + 0.46j, 0.2),
@@ -83,6 +84,16 @@ def painted(person: Person, strokes: list[Stroke]) -> list[Paint]:
         *_rounded([(cuff, elbow, 1.15 * wide), (elbow, shoulder, 1.15 * widest)], person.shirt),
         *(((middle - slant, middle + slant, 0.06), shade) for middle in folds),
     ]
+
+
+def bust(person: Person, crown: complex) -> list[Stroke]:
+    """The shoulders and the head of somebody who leans over the table."""
+    back = (complex(*person.shoulder) - crown) / abs(complex(*person.shoulder) - crown)
+    return [(crown + back * (3 + 2j), crown + back * (3 - 2j), 4), (crown, crown + back * 0.7, 3.6)]
+
+
+def painted_bust(person: Person, strokes: list[Stroke]) -> list[Paint]:
+    return [*_rounded(strokes[:1], person.shirt or person.skin), *_rounded(strokes[1:], HAIR)]
 
 
 def _rounded(strokes: list[Stroke], colour: Colour) -> list[Paint]:

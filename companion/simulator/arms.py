@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from companion.simulator.anatomy import HandShape, elbow_of, limb, painted
+from companion.simulator.anatomy import HandShape, bust, elbow_of, limb, painted, painted_bust
 from companion.simulator.camera import Figure
 from companion.simulator.people import Person
 from companion.simulator.things import Thing
 from vision.sightings import Point
 
 TRAVEL_SECONDS = 0.4
+RISE, HEAD_HEIGHT = 0.3, 5  # card sides above the table: for each side from the fingers, and of a head
 HOME = 1.5  # card sides from the shoulder, where a hand starts and ends
 
 
@@ -21,6 +22,7 @@ class Stop:
     then: Callable[[], Thing | None] | None = None  # runs as the hand moves on, and gives what it now holds
     travel: float | None = None  # seconds to get here, if not the person's usual
     fidget: float = 0  # card sides that the hand wanders while it stays
+    pace: float = 1  # of that wandering
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Arm:
     person: Person
     stops: list[Stop]
     held: Thing | None = None
-    shape: HandShape = HandShape.GRIP
+    shape: HandShape | None = HandShape.GRIP  # None for a head and shoulders in place of the arm
     shadow_only: bool = False  # somebody between the lamp and the table, out of the picture
 
     def __post_init__(self) -> None:
@@ -53,7 +55,11 @@ class Arm:
             if elapsed < travel + stop.stay:
                 share = min(elapsed / travel, 1)
                 eased = share if stop.travel and not stop.stay else share * share * (3 - 2 * share)
-                wander = stop.fidget * share * complex(math.sin(7 * elapsed), math.cos(5 * elapsed))
+                wander = (
+                    stop.fidget
+                    * share
+                    * complex(math.sin(7 * stop.pace * elapsed), math.cos(5 * stop.pace * elapsed))
+                )
                 self.tip = self._origin + way * eased + wander
                 return True
             self._since += travel + stop.stay
@@ -75,9 +81,15 @@ class Arm:
         way = elbow_of(self.person, self.tip) - self.tip
         card = (complex(*point) - self.tip) * abs(way) / way  # along the forearm, and across it
         over = card.real > -0.4 - self.person.grip and abs(card.imag) < 0.5 + 0.6 * self.person.size
-        return over and not self.shadow_only
+        return over and not self.shadow_only and self.shape is not None
 
-    def figure(self) -> Figure:
-        strokes = limb(self.person, self.shape, self.tip)
+    def figure(self, lean: complex) -> Figure:
+        """`lean` is how far a thing seems to move over the table for each card side that it is above it."""
+        strokes = limb(self.person, self.shape, self.tip) if self.shape else bust(self.person, self.tip)
+        seen = [(a + lean * self._height(a), b + lean * self._height(b), width) for a, b, width in strokes]
+        paint = painted(self.person, seen) if self.shape else painted_bust(self.person, seen)
         held = self.held and replace(self.held, position=(self.tip.real, self.tip.imag))
-        return Figure(strokes, [] if self.shadow_only else painted(self.person, strokes), held)
+        return Figure(strokes, [] if self.shadow_only else paint, held)
+
+    def _height(self, point: complex) -> float:
+        return RISE * abs(point - self.tip) if self.shape else HEAD_HEIGHT

@@ -223,6 +223,7 @@ class Camera:
         shade = cv2.GaussianBlur(shade, (2 * round(0.2 * side) + 1,) * 2, 0.1 * side)
         touched = cv2.bitwise_not(shade)
         held = [(complex(*thing.position), thing.side) for figure in figures if (thing := figure.held)]
+        outlines += [stroke for figure in figures for stroke, _ in figure.paint if self.optics.lean]
         outlines += [(middle, middle, 1.5 * across) for middle, across in held]
         margin = 0.15 + 3 / side  # for sleeves, and for rounding to these coarse pixels
         self._lines(touched, [((a, b, 1.15 * wide + margin), (255,)) for a, b, wide in outlines], SHADOW_STEP)

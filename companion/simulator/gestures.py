@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -52,12 +52,62 @@ def rest(table: Tabletop, by: Person, place: Point, seconds: float, fidget: floa
         table.reach([Stop(place, seconds, fidget=fidget)], by, shape=HandShape.FLAT)
 
 
-def rest_at_edge(table: Tabletop, by: Person, depth: float, seconds: float, fidget: float = 0) -> None:
-    """The same, about `depth` card sides into the picture."""
+def _inside_edge(table: Tabletop, by: Person, depth: float) -> Point:
+    """The place about `depth` card sides into the picture from where somebody sits."""
     size = np.array(table.optics.size)
     edge = table.optics.to_table(np.clip(table.optics.to_picture(by.shoulder), 0, size))
     x, y = edge + (edge - by.shoulder) * depth / math.dist(edge, by.shoulder)
-    rest(table, by, (x, y), seconds, fidget)
+    return x, y
+
+
+def hold_fan(table: Tabletop, by: Person, fan: Thing, depth: float) -> None:
+    """A hand of cards sways at the picture's edge, from before the next frame until the end."""
+    stop = Stop(_inside_edge(table, by, depth), math.inf, travel=1e-6, fidget=0.35, pace=0.1)
+    with table.meanwhile():
+        table.reach([stop], by, fan)
+
+
+def lean_in(table: Tabletop, by: Person, depth: float, seconds: float) -> None:
+    with table.meanwhile():
+        table.reach(
+            [Stop(_inside_edge(table, by, depth - 2), seconds, travel=0.8, fidget=0.15, pace=0.3)],
+            by,
+            shape=None,
+        )
+
+
+def drink(table: Tabletop, glass: Thing, by: Person) -> None:
+    """The glass is carried out of the picture, and put back."""
+
+    def lift() -> Thing | None:
+        if glass not in table.clutter:
+            return None
+        table.clutter.remove(glass)
+        return glass
+
+    def put_back() -> None:
+        table.clutter = [*(each for each in table.clutter if each is not glass), glass]
+
+    away = Stop(_inside_edge(table, by, -2), 1.5)
+    table.reach(
+        [Stop(glass.position, PICK_SECONDS, lift), away, Stop(glass.position, PICK_SECONDS, put_back)], by
+    )
+
+
+def hand_over(table: Tabletop, pile: PileOfBacks, by: Person, to: Person) -> Iterator[float]:
+    """Somebody near the pile draws, and the card's owner reaches out for it. Yields how long to wait."""
+    (x, y), way = np.add(pile.place, to.shoulder) / 2, np.subtract(to.shoulder, pile.place)
+    across, down = way / np.hypot(*way) * 0.6
+    with table.meanwhile():
+        table.reach([Stop(pile.place, PICK_SECONDS, pile.draw), Stop((x, y), 0.6, lambda: None)], by)
+    yield 1.0
+    table.reach([Stop((x + across, y + down), 0.5, lambda: Thing(table.back, (x, y), 0))], to)
+    yield 0.1
+
+
+def rest_at_edge(table: Tabletop, by: Person, depth: float, seconds: float, fidget: float = 0) -> None:
+    """A hand rests about `depth` card sides into the picture."""
+    rest(table, by, _inside_edge(table, by, depth), seconds, fidget)
 
 
 def rest_beside(

@@ -35,6 +35,10 @@ class Optics:
         self._target = np.array(conditions.centre) * (1 + conditions.gap)
         self._squash = math.cos(math.radians(conditions.tilt))
         self._recede = math.sin(math.radians(conditions.tilt)) / (FOCAL_LENGTH * size[0])
+        # Away from the camera: how far a thing seems to move for each side that it is above the table.
+        self.lean = complex(
+            *turned((0, math.tan(math.radians(conditions.tilt))), tilt_towards - conditions.roll)
+        )
         flat = turned(np.eye(2), conditions.roll - tilt_towards) * conditions.card_pixels
         self._projection = np.hstack(
             [turned(flat * (1, self._squash), tilt_towards), flat[:, 1:] * self._recede]

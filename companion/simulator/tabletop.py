@@ -24,6 +24,7 @@ from vision.sightings import Cell, Image, Point
 
 PRESS_SECONDS = 0.2  # how long a hand stays on a card that it lays or lifts
 DRIFT_WAVELENGTH = 22  # cells
+UNTIDY_SHIFT, UNTIDY_TURN = 0.07, math.radians(15) / 1.5  # neighbours then overlap by a tenth or more
 RINGING_HZ = 3.1  # of the boom that holds the camera
 
 
@@ -68,6 +69,7 @@ class Tabletop:
         self._cards: dict[Cell, tuple[_Laid, Thing]] = {}
         self.back = things.printed(things.card_back() if back is None else back, conditions, seed)
         self.clutter = things.clutter(self.back, self.optics) if conditions.clutter else []
+        self.untidy = 0.0  # the share of cards that are laid carelessly
         self.pile: PileOfBacks | None = None
         self._queue: deque[Callable[[], Arm | None]] = deque()
         self._arm: Arm | None = None
@@ -97,8 +99,15 @@ class Tabletop:
         self._others = [arm for arm in self._others if arm.advance(time)]
         lying = [*(thing for _, thing in self._cards.values()), *self.clutter]
         lying += self.pile.things if self.pile else []
-        figures = [arm.figure() for arm in (*self._others, self._arm) if arm and not arm.at_home]
+        figures = [
+            arm.figure(self.optics.lean) for arm in (*self._others, self._arm) if arm and not arm.at_home
+        ]
         return self._shaken(self._camera.frame(lying, figures, time))
+
+    def skip(self, seconds: float) -> None:
+        """Let gestures that have begun get this far before the first frame."""
+        for arm in self._others:
+            arm.advance(self._time - seconds)
 
     def _shaken(self, frame: Image) -> Image:
         pixels, start, end = self._ringing
@@ -116,7 +125,7 @@ class Tabletop:
         stops: Sequence[Stop],
         by: Person | None = None,
         held: Thing | None = None,
-        shape: HandShape = HandShape.GRIP,
+        shape: HandShape | None = HandShape.GRIP,
     ) -> None:
         """Any gesture at all. Those below are the usual ones."""
         self._queue.append(lambda: Arm(by or self._anyone(stops[0].place), list(stops), held, shape))
@@ -140,7 +149,7 @@ class Tabletop:
     def withdraw_hands(self) -> None:
         """Every hand that is only resting or fidgeting leaves."""
         for arm in self._others:
-            if not any(stop.then for stop in arm.stops):
+            if not (arm.held or any(stop.then for stop in arm.stops)):
                 arm.withdraw()
 
     def lay(
@@ -281,6 +290,10 @@ class Tabletop:
         x, y, turn = (
             self.conditions.sloppiness * max(-2, min(2, self._chance.gauss(0, 1))) for _ in range(3)
         )
+        if self.untidy and self._chance.random() < self.untidy:
+            x, y, turn = (
+                most * self._chance.uniform(-1, 1) for most in (UNTIDY_SHIFT, UNTIDY_SHIFT, UNTIDY_TURN)
+            )
         return _Laid(card_id, rotation, (offset[0] + x, offset[1] + y), twist + math.degrees(1.5 * turn))
 
     def _thing(self, cell: Cell, laid: _Laid) -> Thing:

@@ -1,5 +1,6 @@
 """Flat things that lie on the table: printed cards and clutter."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -130,6 +131,20 @@ def face_down(back: Image, position: Point, angle: float, spread: float) -> list
         (index, turned((0.3 * spread * index, 0.02 * index), angle) + position) for index in range(-2, 3)
     ]
     return [Thing(back, (x, y), angle + 11 * spread * index) for index, (x, y) in steps]
+
+
+def fan(faces: Sequence[Image]) -> Thing:
+    """Cards spread in a hand, with the top one wholly in view."""
+    pixels = len(faces[0])
+    sprite = np.zeros((2 * pixels, 2 * pixels, 4), np.uint8)
+    for index, face in enumerate(faces):
+        turn = (
+            cv2.getRotationMatrix2D((0, pixels), 45 - 17 * index, 1)
+            + np.array([(0, 0, 0.7), (0, 0, 0.35)]) * pixels
+        )
+        card = cv2.warpAffine(face, turn, sprite.shape[:2])
+        sprite = np.where(card[..., 3:] > 200, card, sprite)
+    return Thing(sprite, (0, 0), 0, 2)
 
 
 def clutter(back: Image, optics: Optics) -> list[Thing]:
