@@ -3,11 +3,19 @@ import random
 
 import pytest
 
+from vision.hands import weights
+
 # The workers already keep every core busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 # No test plays through the machine's own speaker.
 os.environ["ALSA_CONFIG_PATH"] = os.devnull
+
+
+def pytest_configure():
+    """The first process fetches the models, before any worker starts."""
+    os.environ["COMPANION_MODELS"] = str(weights.folder())
+    weights.provide()
 
 
 @pytest.fixture(autouse=True)

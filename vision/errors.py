@@ -3,3 +3,7 @@
 
 class PictureError(ValueError):
     """A picture that cannot be used. The message names it and the cause."""
+
+
+class ModelError(Exception):
+    """The hand models could not be fetched."""

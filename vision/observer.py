@@ -1,19 +1,24 @@
 """All of vision behind one call: a frame goes in, and observations come out."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from vision.dice import DiceWatcher
-from vision.hands import HandWatcher
+from vision.hands.draws import DrawWatcher
+from vision.hands.models import load_models
+from vision.hands.reporter import HandReporter
+from vision.hands.tracker import HandTracker, everywhere
+from vision.mirror import turned_back
 from vision.scene import Scene
 from vision.scene.thumbnails import Array
 from vision.scene.visibility import Cause, Warnings
 from vision.sightings import CameraMoved, Image, Observation, Reference, Thrown, View
 from vision.tracking import CardWatcher
+from vision.tracking.aiming import aiming_advice
 
 _GRIDS_PER_DECK = 1_000_000
 
@@ -33,7 +38,7 @@ class Watchlist:
 
     deck: WatchedDeck | None = None
     dice: bool = False
-    hands: bool = False  # whose arm laid each card, and who draws from the pile; it needs a deck
+    hands: bool = False  # who draws from the pile; it needs a deck
     fingertips: bool = False  # every hand in every frame, and each reach
 
 
@@ -42,40 +47,36 @@ class Observer:
 
     def __init__(self) -> None:
         self.scene: Scene | None = None  # as of the last frame
-        self._deck: WatchedDeck | None = None
-        self._references: list[Reference] = []
+        self.mirrored = False  # as the cards last showed; it outlasts them, for the sake of drawings
+        self._wanted = Watchlist()
+        self._hands = HandTracker()
         self._cards: CardWatcher | None = None
+        self._back: Image | None = None
+        self._draws: DrawWatcher | None = None
         self._dice: DiceWatcher | None = None
-        self._hands: HandWatcher | None = None
-        self._wants_dice = False
+        self._reporter = HandReporter()
         self._warnings = Warnings()
         self._decks_watched = 0
         self._view: View | None = None  # not yet reported
 
     def watch(self, wanted: Watchlist) -> None:
         """Cheap when nothing has changed, so it may be called before every frame."""
-        self._wants_dice = wanted.dice
-        if wanted.deck != self._deck:
-            self._watch_deck(wanted.deck)
-        if not wanted.hands and not wanted.fingertips:
-            self._hands = None
-        else:
-            self._hands = self._hands or HandWatcher()
-            self._hands.watch(self._references if wanted.hands else (), wanted.fingertips)
-
-    def _watch_deck(self, deck: WatchedDeck | None) -> None:
-        references = deck.load() if deck else []
-        # Hands need only the back, and to know that there is a deck. The other pictures would hold 14 MB.
-        self._references = [each for each in references if each.ignored] or references[:1]
-        if not deck:
-            self._cards = self._view = None
-        elif self._cards and self._deck and self._deck.key == deck.key:
-            self._cards.set_references(references)
-        else:
-            self._cards = CardWatcher(references)
-            self._decks_watched += 1
-            self._hands = self._view = None
-        self._deck, self.scene = deck, None  # a new scene offers the whole table to be read
+        deck, old = wanted.deck, self._wanted.deck
+        if deck != old:
+            references = deck.load() if deck else []
+            if not deck:
+                self._cards = self._view = None
+            elif self._cards and old and old.key == deck.key:
+                self._cards.set_references(references)
+            else:
+                self._cards, self._view, self.scene = CardWatcher(references, self.mirrored), None, None
+                self._back, self._draws = (
+                    next((each.image for each in references if each.ignored), None),
+                    None,
+                )
+                self._decks_watched += 1
+        self._wanted = wanted
+        self._draws = (self._draws or DrawWatcher(self._back)) if deck and wanted.hands else None
 
     def observe(
         self, image: Image, time: float, small: Image | None = None, still: bool = False
@@ -83,27 +84,34 @@ class Observer:
         """What is new in this frame. `small` is a smaller copy of `image`; `still` marks a photograph."""
         if not self.scene or not self.scene.continues(image, time):
             self.scene, self._dice = Scene(image, time, small), None
-        scene = self.scene
+            self._hands.forget()
+            self._hands.models = self._hands.models or load_models()
+        scene, hands = self.scene, self._hands
         scene.update(image, time, small, still)
         found: list[Observation] = []
         if scene.bump is not None:
             found.append(CameraMoved(time, _in_shares(scene.bump, image)))
-        view = self._cards.update(scene) if self._cards else None
-        if self._hands:
-            found += self._hands.update(scene)
-            view = view and self._hands.attribute(view)
-        if self._cards and self._hands:
-            self._cards.note_hands(scene, self._hands.pauses(), self._hands.arms_touch())
-        elif self._hands:
-            scene.accept_all_but(self._hands.mask())
-        elif not self._cards:
-            scene.accept_unjudged()
-        self._dice = (self._dice or DiceWatcher(scene)) if self._wants_dice else None
-        if self._dice and (throw := self._dice.update()):
+            hands.forget()
+        wanted, draws = self._wanted, self._draws
+        watchers = [each for each in (self._cards, draws) if each]
+        hands.update(
+            scene,
+            everywhere
+            if wanted.fingertips
+            else lambda place: any(each.is_watched(place) for each in watchers),
+        )
+        if wanted.fingertips:
+            found += self._reporter.update(scene, hands)
+        view = self._cards.update(scene, hands) if self._cards else None
+        if draws and self._cards:
+            found += draws.update(scene, hands, self._cards.footprint)
+        self._dice = (self._dice or DiceWatcher(scene)) if wanted.dice else None
+        if self._dice and (throw := self._dice.update(hands)):
             found.append(Thrown(throw.faces, throw.sure, time))
-        why, cell = self._cards.trouble() if self._cards else (None, None)
-        if unfit := scene.trouble():
-            why, cell = unfit, None
+        scene.settle(hands.mask(scene), hands.recognised(scene))
+        why, cell = self._cards.trouble(scene, hands) if self._cards else (None, None)
+        if scene.fault:
+            why, cell = scene.fault, None
         if warning := self._warnings.update(why, cell, time):
             found.append(warning)
         # What a spoilt picture shows is held back until the spoiling has been reported, or has passed.
@@ -111,21 +119,25 @@ class Observer:
         if self._view and (still or why in (None, "hand") or self._warnings.said.why):
             found.append(self._stamped(self._view, scene))
             self._view = None
-        return found
+        self.mirrored = self._cards.deck.mirrored if self._cards else self.mirrored
+        return self._turned_back(found, scene)
+
+    def _turned_back(self, found: Sequence[Observation], scene: Scene) -> list[Observation]:
+        return [turned_back(each, scene.size[0]) if self.mirrored else each for each in found]
 
     def _stamped(self, view: View, scene: Scene) -> View:
         grid = self._decks_watched * _GRIDS_PER_DECK + view.grid
-        deck, aspect = self._deck and self._deck.key, scene.size[0] / scene.size[1]
+        deck, aspect = self._wanted.deck and self._wanted.deck.key, scene.size[0] / scene.size[1]
         return replace(view, grid=grid, deck=deck, aspect=aspect, time=scene.time)
 
     def finish(self) -> list[Observation]:
         """What the end of a film cuts short."""
-        return self._hands.finish() if self._hands else []
+        return self._turned_back(self._reporter.reaches.end(self.scene), self.scene) if self.scene else []
 
     @property
     def changed_at(self) -> float:
         """The time of the last frame in which something moved or the light changed."""
-        return self.scene.changed_at if self.scene else -math.inf
+        return self.scene.motion.last_moved if self.scene else -math.inf
 
     def card_boxes(self) -> list[tuple[float, float, float, float]]:
         """What to expose and focus for: left, top, width and height, as shares of the picture."""
@@ -134,8 +146,9 @@ class Observer:
     def advice(self, image: Image) -> dict[str, Any] | None:
         """How well the camera is aimed, if cards are being watched. Any thread may ask."""
         cards, scene = self._cards, self.scene
-        seen: set[Cause | None] = {self._warnings.said.why, "flicker" if scene and scene.flicker else None}
-        return cards.advice(image, seen) if cards else None
+        flickers = scene and scene.bands.gains is not None
+        seen: set[Cause | None] = {self._warnings.said.why, "flicker" if flickers else None}
+        return aiming_advice(image, cards.deck, seen) if cards else None
 
 
 def _in_shares(bump: Array, image: Image) -> tuple[float, ...]:

@@ -143,7 +143,9 @@ def _clear_frames(path: Path, labels: Labels, deck: WatchedDeck) -> Counter[str]
         counts["phantom"] += any(isinstance(each, View) and each.cards for each in found)
         skin = cv2.inRange(cv2.cvtColor(thumbnail(frame.image), cv2.COLOR_BGR2YCrCb), *SKIN) // 255
         assert observer.scene
-        seen.append((skin, observer.scene.blocked.copy()))
+        seen.append(
+            (skin, grown(observer.scene.visibility.covered, 2) | 1 - observer.scene.motion.still_for(0.1, 2))
+        )
     empty = [index for first, last in labels["no_hand"] for index in range(first, last + 1)]
     furniture = grown(np.max([seen[index][0] for index in empty], axis=0), 2)
     for skin, blocked in (each for first, last in labels["hand"] for each in seen[first : last + 1]):

@@ -11,7 +11,7 @@ from companion.decks.learnt import LearntPictures
 from vision.cards import Recogniser
 from vision.pictures import read_picture
 from vision.sightings import Reference
-from vision.tracking.card_checks import picture_of
+from vision.tracking.appearance import picture_of
 
 
 def report(references: Sequence[Reference], photos: Photos, free_axes: bool) -> Iterator[str]:

@@ -8,7 +8,7 @@ from companion.simulator.stills import still
 from tests.cards.boards import SIZE, conditions, deck, faults, laid_out, recogniser, row_of, scene, square
 from vision.cards import Recogniser, name_of
 from vision.sightings import Reference
-from vision.tracking.layout import NEIGHBOURHOOD
+from vision.tracking.board import NEIGHBOURHOOD
 
 WARM_LAMP = np.diag([0.45, 0.78, 1.0])
 

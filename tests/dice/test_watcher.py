@@ -27,7 +27,7 @@ class Film:
         self.table, self.small = table(surface), small
         self.observer, self.time, self.throws = watching_dice(), 0.0, []
         self.picture = with_dice(self.table, dice)
-        self.show(self.picture)
+        self.show(self.picture, 2)
 
     @property
     def faces(self):
@@ -47,7 +47,8 @@ class Film:
         self.show(self.picture, seconds)
 
     def reach(self, tip, seconds=0.1):
-        self.show(with_arm(self.picture, tip + 90j))
+        for short in (90j, 45j):
+            self.show(with_arm(self.picture, tip + short))
         self.show(with_arm(self.picture, tip), seconds)
 
 
@@ -160,7 +161,9 @@ def test_a_finger_drawing_round_a_die_is_no_roll():
 
 def test_a_die_shown_on_the_palm_is_no_roll():
     film = Film()
-    film.show(with_dice(with_arm(film.table, FOUR.centre, width=110), [FOUR]), 4)
+    for short in (120j, 60j, 0):
+        held = replace(FOUR, centre=FOUR.centre + short)
+        film.show(with_dice(with_arm(film.table, held.centre, width=110), [held]), 0.1 if short else 3)
     film.rest()
     assert film.faces == []
 
@@ -168,7 +171,7 @@ def test_a_die_shown_on_the_palm_is_no_roll():
 def test_dice_wait_for_the_hand_beside_them_to_go():
     film = Film()
     film.picture = with_dice(film.table, [FOUR, TWO])
-    film.show(with_arm(film.picture, FOUR.centre + 55j), 3)
+    film.reach(FOUR.centre + 55j, 3)
     assert film.faces == []
     film.rest(FOUR, TWO)
     assert film.faces == [(2, 4)]

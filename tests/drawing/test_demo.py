@@ -19,9 +19,9 @@ def test_the_simulated_finger_draws_the_dealt_concept_through_pixels(home, monke
     players, observer = DemoPlayers(load_deck(None), 1, "nobjects"), Observer()
     observer.watch(Watchlist(fingertips=True))
     with closing(Table(home, DEMO_GAMES, None, mock_pins(), demo=True)) as table:
-        table._room.camera_works = True
         table.start()
         players.sit_down(table)
+        table._room.camera_works = True
         camera = players.camera()
         while table.view(CHILD)["game"]["round"] == 1:
             frame = camera.read()

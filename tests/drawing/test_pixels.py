@@ -1,7 +1,6 @@
 """From simulated frames to pictures."""
 
 import cv2
-import numpy as np
 import pytest
 
 from companion.bench.drawing import likeness
@@ -11,9 +10,6 @@ from companion.simulator import gestures
 from companion.simulator.doodles import DOODLES, draw_doodle
 from companion.simulator.people import SKIN_TONES
 from tests.hands.tables import SIZE, WatchedTable
-from vision.hands.fingers import without_slips
-from vision.scene.difference import compare
-from vision.scene.thumbnails import thumbnail
 from vision.sightings import Hands
 
 
@@ -30,16 +26,6 @@ def test_dark_skin_draws_wipes_and_draws_again(surface, seat):
     heart, fish = sketch.pictures()
     assert min(likeness(heart, DOODLES["Heart"]), likeness(fish, DOODLES["Fish"])) > 0.85
     assert likeness(heart, DOODLES["Fish"]) < 0.6
-
-
-def test_a_cloth_that_has_slipped_is_no_part_of_the_hand():
-    before = thumbnail(WatchedTable(surface="floral").top.frame(0))
-    now = np.roll(before, 1, axis=1)
-    now[60:, 100:130] = SKIN_TONES[-1]
-    difference = compare(before, now, 3)
-    kept = without_slips(difference, difference.differs, 3)
-    assert kept[60:, 100:130].mean() > 0.95
-    assert kept[:, 135:].sum() < difference.differs[:, 135:].sum() / 20
 
 
 def test_the_command_writes_the_drawing_or_says_that_there_is_none(tmp_path, capsys):

@@ -60,7 +60,7 @@ def calls(moments):
     return [
         (_word(event), event["id"], tuple(event["cell"]))
         for event in events
-        if event["event"] not in ("blind", "clear")
+        if event["event"] in ("placed", "removed", "unsure")
     ]
 
 

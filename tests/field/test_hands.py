@@ -7,7 +7,7 @@ from companion.simulator.people import SKIN_TONES
 from hardware.signals import Light
 from tests.field.tables import END, NEXT, ROW, WRONG, assert_play_goes_on, buzzes, calls, deck, table_with
 from vision.cards.recogniser import Recogniser
-from vision.sightings import Sighting
+from vision.sightings import Reading, Sighting
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -46,7 +46,7 @@ def test_a_card_is_judged_while_a_hand_moves_elsewhere():
     table = table_with()
     table.scene.fidget((-2, 2), 5, heading=150)
     assert_play_goes_on(table)
-    assert table.game.observer.scene.blocked.any()
+    assert table.game.observer.scene.visibility.covered.any()
 
 
 def test_a_verdict_comes_within_three_frames_of_the_hand_leaving():
@@ -137,8 +137,8 @@ def test_an_arm_that_lay_long_on_a_flowered_cloth_leaves_no_ghost():
 
 @pytest.mark.parametrize(("cell", "cards"), [(END, 4), ((5, 2), 3)])
 def test_a_nameless_square_is_asked_about_only_near_the_board(monkeypatch, cell, cards):
-    def as_in_bad_light(self, image, corners, neighbours, cell):
-        return Sighting(cell, corners, (), sure=False, confidence=0)
+    def as_in_bad_light(self, image, corners, neighbours):
+        return Sighting((0, 0), corners, (Reading(NEXT, 0, 0.3),), sure=False, confidence=0)
 
     table = table_with(strangers={"stranger": deck("ink").pictures["skip"]})
     monkeypatch.setattr(Recogniser, "read_cell", as_in_bad_light)

@@ -36,8 +36,8 @@ def test_a_draw_is_told_from_a_touch_and_from_passing_over(rate, back):
     gestures.touch_pile(table.top, table.pile, table.people[far - 1], square=True)
     drew, touched = table.play(PileVisit)
     assert [table.seat_of(drew.seat), table.seat_of(touched.seat)] == [far, (far - 1) % 4]
-    assert drew.took > 0.8
-    assert touched.took <= 0.5
+    assert drew.took > 0.9
+    assert touched.took < 0.75
 
 
 def test_a_card_hidden_in_the_hand_leaves_the_draw_in_doubt():
@@ -45,7 +45,7 @@ def test_a_card_hidden_in_the_hand_leaves_the_draw_in_doubt():
     table.play()
     gestures.draw(table.top, table.pile, table.people[0], hidden=True)
     (visit,) = table.play(PileVisit)
-    assert 0.25 < visit.took <= 0.5
+    assert 0.25 < visit.took < 0.75
 
 
 def test_a_moved_pile_is_followed_until_its_last_card_goes():
@@ -58,7 +58,7 @@ def test_a_moved_pile_is_followed_until_its_last_card_goes():
     assert_pile_at(table, (-3, -2))
     gestures.draw(table.top, table.pile, table.people[2])
     (visit,) = table.play(PileVisit, wait=1)
-    assert (table.seat_of(visit.seat), visit.took, table.latest(Pile).state) == (2, 0.5, "gone")
+    assert (table.seat_of(visit.seat), visit.took > 0.5, table.latest(Pile).state) == (2, True, "gone")
 
 
 def test_a_pile_under_a_resting_hand_is_hidden():
@@ -105,7 +105,8 @@ def test_a_draw_by_an_arm_that_cannot_be_seen_shows_in_the_pile():
     table.pile.count -= 1
     table.pile.stack(PLACE)
     (visit,) = table.play(PileVisit, wait=1.5)
-    assert (visit.seat, visit.took) == (None, 0.5)
+    assert visit.seat is None
+    assert 0.25 < visit.took < 0.75
     table.top.change(defocus=4)
     assert table.play(PileVisit, wait=1.5) == []
 

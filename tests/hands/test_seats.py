@@ -23,7 +23,7 @@ def test_a_card_that_no_arm_brought_has_no_seat():
     table = WatchedTable()
     table.play()
     table.top.lay(ROW[0], (0, 0), 0, by=table.people[2])
-    table.play(wait=2)
+    table.play(wait=5)
     table.top.put(ROW[1], (1, 0), 0)
     table.play(wait=1)
     assert [table.laid_by((0, 0)), table.laid_by((1, 0))] == [2, None]

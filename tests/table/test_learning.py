@@ -14,7 +14,7 @@ from companion.table.commands import RefusedError
 from tests.cards.boards import deck, laid_out, square
 from tests.table.rig import OWNER, PLAYER, Rig
 from vision.cards import Recogniser
-from vision.tracking.card_checks import picture_of
+from vision.tracking.appearance import picture_of
 
 CARDS = {card.id: card for card in deck().cards}
 BALLS, SHAFT, OTHER = "s08", "s42", "s53"

@@ -8,10 +8,8 @@ from companion.simulator.rehearsal import Rehearsal
 from companion.simulator.tabletop import Tabletop
 from tests.field.tables import END, NEXT, ROW, SIZE, WRONG, calls, conditions, deck, table_with
 from vision.observer import Observer, WatchedDeck, Watchlist
-from vision.scene.difference import compare
-from vision.scene.thumbnails import thumbnail
 from vision.sightings import Reference, View
-from vision.tracking.layout import side_in_pixels
+from vision.tracking.grid import side_of
 
 
 def watching():
@@ -84,7 +82,6 @@ def test_an_unknown_card_is_named_from_its_own_picture_and_keeps_its_cell():
     picture = table.view.cards[END].picture
     meanings = next(each.meanings for each in deck().references() if each.id == NEXT)
     table.game.observer._cards.set_references([*deck().references(), Reference(NEXT, picture, meanings)])
-    table.game.observer.scene = None
     assert calls(table.wait(1)) == [("legal", NEXT, END)]
 
 
@@ -134,7 +131,7 @@ def test_small_cards_that_nobody_laid_do_not_shut_out_the_first_real_one():
             image = table.scene.frame(step / 10).copy()
             image[40:90, 60:160] = np.hstack([small, small])
             table.view = observe(table.game.observer, image, step / 10) or table.view
-        return [round(side_in_pixels(card), -1) for card in table.view.cards.values()]
+        return [round(side_of(card), -1) for card in table.view.cards.values()]
 
     assert sizes_after(range(10)) == [50, 50]
     table.scene.put("balls", (2, 0), 0)
@@ -144,15 +141,8 @@ def test_small_cards_that_nobody_laid_do_not_shut_out_the_first_real_one():
 def test_a_card_that_went_unnoticed_is_missed_within_seconds():
     table = table_with(4)
     table.scene.take(END)
-    table.game.observer.scene._background = thumbnail(
-        table.scene.frame(table.time)
-    )  # as if a shadow had been taken in
+    scene = table.game.observer.scene
+    table.look(table.scene.frame(table.time))
+    scene.take_in(np.ones_like(scene.unread))  # as if it had been a shadow
+    scene.unread[:] = 0
     assert calls(table.wait(4)) == [("removed", NEXT, END)]
-
-
-def test_a_busy_cloth_that_comes_back_shows_that_a_thing_has_left():
-    bare = thumbnail(Tabletop({}, conditions("floral"), size=SIZE).frame(0))
-    arm, everywhere = bare.copy(), np.ones(bare.shape[:2], np.uint8)
-    arm[70:85, :150] = np.median(bare, axis=(0, 1))
-    assert compare(arm, bare, 3).has_left(everywhere, former=bare)
-    assert not compare(arm, bare, 3).has_left(everywhere, former=np.zeros_like(bare))

@@ -7,16 +7,16 @@ import numpy as np
 
 from vision.dice.reading import Die, Throw, throw_of
 from vision.dice.regions import Box, find_dice_in, find_dice_on
-from vision.scene import Obstacle, Scene
-from vision.scene.looks import STILL_SECONDS
-from vision.scene.thumbnails import Array, Mask, both, grown, parts_touching, without
+from vision.hands.tracker import HandTracker
+from vision.scene import Scene
+from vision.scene.scene import STILL_SECONDS
+from vision.scene.thumbnails import Array, Mask, both, grown, without
 from vision.sightings import Image
 
 PATIENCE_SECONDS = 1.5  # that dice must rest while a hand is in view, in case it hides some
 SETTLING_SECONDS = 0.8  # too short to pick a die up and throw it again
 SPIN_SECONDS = 5.0  # the longest a die may spin; whatever moves for longer is a screen or a candle
 _HAND_CLEARANCE = 1.2  # die sides from a die's centre: a hand any nearer has not let go
-_ALL_DICE = 0.9  # the share of a supposed arm that dice must account for
 _NUDGE = 1.0  # die sides that a die may slide, unturned, and still be the same roll
 _SAME_LOOK = 0.85  # correlation between two pictures of a die that has not turned
 
@@ -27,64 +27,51 @@ class DiceWatcher:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._table = scene.image.copy()  # in full, and never with an arm on it, to know dice again
-        self._unread: Mask = np.zeros_like(scene.blocked)  # changes that have come to rest
-        self._tried_at = self._arms_read_at = self._reported_at = -math.inf
+        self._tried_at = self._reported_at = -math.inf
         self._reported: list[Die] = []
+        self._unread: Mask = np.zeros(scene.shape, np.uint8)  # changes that have come to rest
+        self._arms = self._unread.copy()
 
-    def update(self) -> Throw | None:
-        """The dice that have just come to rest, if any. Call it after each update of the scene."""
-        for change in self.scene.due:
-            if change.obstacle is not Obstacle.ARM:
-                self._unread |= both(change.region, self.scene.difference.solid)
-        if self.scene.bump is not None:  # every die has moved in the picture, but none was thrown
-            behind, size = self.scene.image.copy(), self.scene.size
+    def update(self, hands: HandTracker) -> Throw | None:
+        """The dice that have just come to rest, if any. Call it after the scene and hands are updated."""
+        scene = self.scene
+        if scene.bump is not None:  # every die has moved in the picture, but none was thrown
+            behind = scene.image.copy()
             self._table = cv2.warpAffine(
-                self._table, self.scene.bump, size, behind, borderMode=cv2.BORDER_TRANSPARENT
+                self._table, scene.bump, scene.size, behind, borderMode=cv2.BORDER_TRANSPARENT
             )
-        arms = self._arms()
-        dice = self._read(arms) if cv2.countNonZero(self._unread) else []
+        if scene.compared_at < scene.time or scene.fault:
+            return None
+        self._arms = hands.mask(scene)
+        moving = 1 - scene.motion.still_for(STILL_SECONDS, 2)
+        self._unread = without(self._unread | scene.difference.solid, moving | self._arms)
+        dice = self._read(moving) if cv2.countNonZero(self._unread) else []
         throw = throw_of(die for die in dice if not self._is_settling(die))
         if not throw.faces:
             return None
-        self._reported, self._reported_at = dice, self.scene.time
+        self._reported, self._reported_at = dice, scene.time
         return throw
 
-    def _arms(self) -> Mask:
-        """Large dice that touch the picture's edge look like an arm until they are read."""
-        scene, moved = self.scene, self.scene.motion.last_moved
-        if self._arms_read_at < moved + STILL_SECONDS <= scene.time and scene.arms.any():
-            self._arms_read_at, solid = scene.time, both(scene.arms, scene.difference.solid)
-            dice = [die for die in find_dice_on(scene.image, solid) if die.face]
-            if cv2.mean(self._around(dice), solid)[0] >= _ALL_DICE:
-                self._unread |= solid
-                return np.zeros_like(solid)
-        return scene.arms
-
-    def _read(self, arms: Mask) -> list[Die]:
+    def _read(self, moving: Mask) -> list[Die]:
         """The new dice, unless a hand or a rolling die makes it too soon to say."""
-        scene, lately = self.scene, self.scene.time - STILL_SECONDS
-        moving = grown((scene.motion.jumped_at > lately).view(np.uint8), 2)
-        busy = arms | moving
-        landed = self._unread | without(scene.difference.solid, busy)
+        scene, landed = self.scene, self._unread
+        busy = self._arms | both(moving, scene.difference.solid)
         if busy.any():
-            rested = scene.time - scene.motion.moved_at[self._unread.view(bool)].max()
-            rolling = without(moving, parts_touching(busy, arms)).any()
+            rested = scene.time - scene.motion.moved_at[landed.view(bool)].max()
+            rolling = without(busy, grown(self._arms | scene.visibility.covered, 3)).any()
             if min(rested, scene.time - self._tried_at) < (SPIN_SECONDS if rolling else PATIENCE_SECONDS):
                 return []
-        stirring = (scene.motion.moved_at > lately).view(np.uint8)
         dice = self._new_dice(landed)
-        if any(not die.sure and both(self._around([die]), stirring).any() for die in dice):
+        if any(not die.sure and both(self._around([die]), moving).any() for die in dice):
             return []  # it spins on the spot
         if dice and busy.any() and self._hand_is_on(dice):
             self._tried_at = scene.time
             return []
-        seen = without(grown(landed, 3) | self._around(dice), busy)
-        cv2.copyTo(
-            scene.image,
-            cv2.resize(seen, self._table.shape[1::-1], interpolation=cv2.INTER_NEAREST),
-            self._table,
-        )
-        self._unread[:] = 0
+        visitors = scene.visibility.covered | scene.background.overlaid
+        seen = without(without(grown(landed, 3), visitors) | self._around(dice), busy)
+        cv2.copyTo(scene.image, cv2.resize(seen, scene.size, interpolation=cv2.INTER_NEAREST), self._table)
+        scene.take_in(without(seen, scene.visibility.covered))
+        self._unread = np.zeros_like(landed)
         return dice
 
     def _new_dice(self, where: Mask) -> list[Die]:
@@ -97,7 +84,7 @@ class DiceWatcher:
 
     def _hand_is_on(self, dice: list[Die]) -> bool:
         """Whether a hand is close to these dice, or to others thrown with them."""
-        arms = self.scene.arms
+        arms = self._arms
         if both(arms, self._around(dice)).any():
             return True
         found = find_dice_on(self.scene.image, both(arms, self.scene.difference.solid))

@@ -1,5 +1,1 @@
-"""Arms, hands and the draw pile, followed by their silhouettes."""
-
-from vision.hands.watcher import HandWatcher
-
-__all__ = ["HandWatcher"]
+"""The one hand tracker, and what hands do: reaches, and visits to the draw pile."""

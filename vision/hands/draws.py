@@ -1,218 +1,236 @@
-"""Weighs what each hand did at a stack, and reports the visits to the draw pile."""
+"""Follows each hand's visit to a stack, and weighs whether a card left the pile with it."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from vision.hands.arms import PAUSE_SECONDS, SHORTEST_REACH, FollowedArm, Glimpse
-from vision.hands.places import place_of
-from vision.hands.posture import distance, distances
-from vision.hands.silhouettes import RIM
-from vision.hands.stacks import HIDDEN_SECONDS, NUDGE, Stack, Stacks, is_clear
-from vision.hands.trail import RESTING_SECONDS, Trail, colour_gaps, patch
+from vision.hands.handling import seat_that_laid
+from vision.hands.limbs import HAND, place_of
+from vision.hands.pile import HIDDEN_SECONDS, NUDGE, Stack, Stacks, is_clear
+from vision.hands.stack_finder import Square
+from vision.hands.tracker import LOST_SECONDS, HandTracker
+from vision.hands.tracks import PAUSE_SECONDS, Glimpse, HandTrack
 from vision.scene import Scene
-from vision.scene.looks import STILL_SECONDS
-from vision.scene.thumbnails import Array, Mask, without
+from vision.scene.thumbnails import Mask, patch, unit
 from vision.sightings import Image, Pile, PileVisit, Place
 
-# In card sides.
-TOUCHING = 1.2  # from the fingers to the middle of a stack
-NEAR = 1.5  # the fingers may be hard to see, so this will do if the stack changes, or a card leaves
-IN_FRONT = 4.0  # people keep their own cards within this of where their arm comes in
-
-LEAVING_SECONDS = 0.35  # for which a hand is watched on its way out
-CARRYING_SECONDS = 4.0  # for a pile that was lifted to be put down again
+# In card sides, from the middle of a stack.
+OUTLINE_NEAR, FINGER_NEAR = 1.6, 0.68  # an outline takes in its shadow, and the card that it holds
+WATCHED = 2.5  # within this, hands are followed by their looks
 BACK_COLOUR = 0.22  # of its brightness: by how much a back can change as it is lifted into other light
-HIDDEN_SHARE = 0.4  # of draws, at least, in which the card may not show
-LAID_SHARE = 0.06  # of the table round the fingers: a new card there is what the hand came for
-SHOWING = 0.25  # of a card: this much of a back in the hand leaves no doubt
+
+
+class Signs(NamedTuple):
+    """What was seen of one visit."""
+
+    constant: float
+    paused: float  # 1 for as long as it takes to pick up a card
+    lingered: float  # 1 for far longer
+    distance: float  # of the fingers at their nearest, as a share of what counts as near
+    went_on: float  # the hand only passed over it on its way further
+    unseen_hand: float
+    changed: float  # its top lies otherwise
+    back_in_hand: float  # 1 if a quarter of one showed as the hand left
+    moved: float  # the whole pile has
+
+
+# The log odds of a draw for each, at even odds beforehand, as `companion.devtools.draw_weights` fits them.
+WEIGHTS = Signs(-0.2, 1.1, -4.0, -1.8, -2.4, 0.4, 0.1, 2.6, -4.0)
 
 
 @dataclass(eq=False)
 class Touch:
-    """A hand at a stack, or at some other place, to be judged when it has left."""
+    """A hand at a stack, or pausing at some other place, to be judged when it has left."""
 
-    arm: FollowedArm
-    at: Array
+    track: HandTrack
+    square: Square
     stack: Stack | None
-    table: Image  # the thumbnail's background as the hand came
-    cards: Mask  # and where cards lay then
-    since: float
+    table: Image  # the background as the hand came
+    first: Glimpse
     last: Glimpse
-    deepest: Glimpse
     paused: float = 0
-    nearest: float = NEAR
+    distance: float = 1
+    back_in_hand: float = 0
+
+    def goes_on(self, seen: Glimpse, stack: Stack | None, near: float) -> bool:
+        """Fingers curl and stretch as they pick a card up, so a hand that has not moved is still there."""
+        within = abs(self.square.at - seen.tip) < near * self.square.side and self.stack is stack
+        return self.last.time > seen.time - LOST_SECONDS and (
+            within or (not stack and seen.paused >= seen.time - self.last.time)
+        )
 
 
 class DrawWatcher:
     """Any pause may show a stack that was not known, so every one is looked into."""
 
-    def __init__(self) -> None:
-        self.stacks = Stacks()
+    def __init__(self, back: Image | None) -> None:
+        self.stacks = Stacks(back)
         self._touches: list[Touch] = []
-        self._visits = self._plain_draws = 0
-        self._visited_at = self._carried_at = -math.inf
+        self._scene: Scene | None = None
+        self._visited_at = -math.inf
 
-    def start_afresh(self, scene: Scene, same_places: bool) -> None:
-        self._touches = []
-        self.stacks.start_afresh(scene, same_places)
+    def is_watched(self, place: complex) -> bool:
+        """Whether a place is near the pile or, until that is known, near a stack that may be."""
+        stack = self.stacks.near(place, WATCHED)
+        return bool(stack and (stack is self.stacks.pile or (stack.square.is_back and not self.stacks.pile)))
 
-    def update(self, scene: Scene, arms: list[FollowedArm], trail: Trail) -> list[PileVisit | Pile]:
-        self.stacks.note_arrivals(scene)
-        for arm in arms:
-            self._note(scene, arm)
+    def update(self, scene: Scene, hands: HandTracker, cards: Mask | None) -> list[PileVisit | Pile]:
+        """`cards` is where face-up cards lie, if there are any."""
+        stacks = self.stacks
+        if scene is not self._scene or scene.bump is not None:
+            self._scene, self._touches = scene, []
+            stacks.follow_camera(scene)
+        stacks.cards = cards
+        stacks.survey(scene)
+        for track in hands.tracks:
+            if track.latest.time == scene.time and (track.latest.landmarks or track.latest.limb):
+                self._note(scene, track)
         found: list[PileVisit | Pile] = []
         for touch in [each for each in self._touches if self._is_over(scene, each)]:
             self._touches.remove(touch)
-            if not touch.stack:
-                self._discover(scene, touch)
-            if touch.stack in self.stacks.known:
-                found += self._judge(scene, touch, trail)
-        if not any(each.stack and each.last.paused < CARRYING_SECONDS for each in self._touches):
-            self.stacks.check(scene)
-        found += self._check_top(scene)
-        touched = (each.stack is self.stacks.pile and each.last.time == scene.time for each in self._touches)
-        return found + self.stacks.news(scene, any(touched))
+            found += self._judge(scene, touch)
+        for stack in list(stacks.known) if scene.motion.last_moved > scene.time - HIDDEN_SECONDS else ():
+            if all(touch.stack is not stack for touch in self._touches):
+                found += self._check(scene, hands, stack)
+        stacks.choose()
+        return found + stacks.news(scene)
 
-    def _note(self, scene: Scene, arm: FollowedArm) -> None:
-        moment, near = arm.latest, NEAR * scene.side
-        away = moment.posture.distance_to
-        if moment.posture.goes_through or (moment.paused > LEAVING_SECONDS and not arm.is_alive):
-            return
-        stack = min(self.stacks.known, key=lambda each: away(each.square.at), default=None)
-        if stack and away(stack.square.at) > near:
-            stack = None
-        ours = (each for each in self._touches if each.arm is arm and each.stack is stack)
-        touch = next((each for each in ours if away(each.at) <= near), None)
-        if not touch and (stack or (moment.paused and arm.is_reaching)):
-            at = stack.square.at if stack else moment.posture.grip
-            touch = Touch(
-                arm,
-                at,
-                stack,
-                scene.difference.before,
-                scene.cards,
-                moment.time - moment.paused,
-                moment,
-                moment,
+    def _check(self, scene: Scene, hands: HandTracker, stack: Stack) -> list[PileVisit]:
+        """A hand of the table's colour can come and go unseen, but it stirs the pile."""
+        at, side = stack.square.at, stack.square.side
+        stirred_at = scene.motion.last_moved_near(at, side / 3)
+        if stirred_at == scene.time:
+            hidden = patch(scene.difference.solid, at, side).mean() > 1 / 8  # by more than a shadow
+            stack.touched_at = scene.time if hidden else stack.touched_at
+            stack.covered_at = scene.time if patch(hands.mask(scene), at, side).any() else stack.covered_at
+        if not stack.looked_at < stirred_at < scene.time - LOST_SECONDS:
+            return []
+        changed = self.stacks.look_at(scene, stack)
+        touched, passed_over = (
+            each > stirred_at - HIDDEN_SECONDS / 2 for each in (stack.touched_at, stack.covered_at)
+        )
+        if (
+            stack is not self.stacks.pile
+            or changed is None
+            or not stack.present
+            or not (changed or (touched and not passed_over))
+        ):
+            return []
+        seat = seat_that_laid(at, stirred_at - LOST_SECONDS, hands, scene)
+        return self._visit(stirred_at, seat, Signs(1, 0, 0, 0, passed_over, 1, changed, 0, 0))
+
+    def _note(self, scene: Scene, track: HandTrack) -> None:
+        seen, near = track.latest, FINGER_NEAR if track.latest.landmarks else OUTLINE_NEAR
+        stack = self.stacks.near(seen.tip, near)
+        ours = [each for each in self._touches if each.track is track]
+        for each in ours:
+            if each.stack and seen.time < each.last.time + 2 * LOST_SECONDS:
+                each.back_in_hand = max(each.back_in_hand, _back_in_hand(scene, each.stack, seen))
+        touch = next((each for each in ours if each.goes_on(seen, stack, near)), None)
+        if not touch and (
+            stack
+            or (
+                seen.paused
+                and track.is_hand
+                and self.stacks.may_lack_the_pile
+                and not self.stacks.near(seen.tip, OUTLINE_NEAR)
             )
-            self._touches.append(touch)
+        ):
+            square = (
+                stack.square
+                if stack
+                else Square(seen.tip + unit(seen.seat - seen.tip) * scene.side / 4, scene.side, False)
+            )
+            self._touches.append(touch := Touch(track, square, stack, scene.difference.before, seen, seen))
         if touch:
-            touch.last, touch.paused = moment, max(touch.paused, moment.paused)
-            touch.deepest = max(touch.deepest, moment, key=lambda each: each.posture.length)
-            touch.nearest = min(touch.nearest, away(touch.at) / scene.side)
+            touch.last, touch.paused = seen, max(touch.paused, seen.paused)
+            touch.distance = min(touch.distance, abs(touch.square.at - seen.tip) / touch.square.side / near)
 
     def _is_over(self, scene: Scene, touch: Touch) -> bool:
         waited = scene.time - touch.last.time
-        in_view = touch.arm.is_reaching and touch.arm.latest.time == scene.time
-        if waited < LEAVING_SECONDS or not is_clear(scene, touch.at):
-            lifting = touch.stack and in_view and touch.arm.latest.paused
-            return waited > (CARRYING_SECONDS if lifting else HIDDEN_SECONDS)
-        if touch.stack and not touch.stack.is_there(scene):  # it may be on its way to another place
-            elsewhere = any(each.arm is touch.arm and not each.stack for each in self._touches)
-            return waited > CARRYING_SECONDS or not (in_view or elsewhere)
-        return True
+        missing = touch.stack and not touch.stack.shows_in(scene.now, scene) and is_clear(scene, touch.square)
+        if (
+            missing
+            and waited < 2 * HIDDEN_SECONDS
+            and touch.track.latest.time > scene.time - 2 * LOST_SECONDS
+        ):
+            return False  # it may be on its way to another place
+        back_again = any(
+            each.stack is touch.stack and each.first.time > touch.last.time for each in self._touches
+        )
+        return waited > LOST_SECONDS and (
+            waited > HIDDEN_SECONDS or bool(touch.stack and back_again) or is_clear(scene, touch.square)
+        )
 
-    def _discover(self, scene: Scene, touch: Touch) -> None:
-        stack = self.stacks.find(scene, touch.at) if is_clear(scene, touch.at) else None
-        if stack and stack.was_in(touch.table, scene.side):
-            touch.stack = stack
-        elif stack:
-            stack.brought = bool(scene.cards.any())
-            self.stacks.choose(scene)
-
-    def _judge(self, scene: Scene, touch: Touch, trail: Trail) -> list[PileVisit]:
-        stack, posture = touch.stack, touch.last.posture
-        assert stack
-        was_there, was_at, colours = stack.present, stack.square.at, stack.colours
-        changed = self.stacks.has_changed(scene, stack) if stack.since < scene.time else None
-        showing = _back_in_hand(scene, touch, colours, trail)
-        paused = touch.paused >= PAUSE_SECONDS and (touch.nearest < TOUCHING or bool(changed))
-        plain = bool(changed) or showing == 1
-        # Too little of a hand at the picture's edge shows to be sure that it is one.
-        is_hand = plain or touch.arm.is_arm or posture.depth < SHORTEST_REACH
-        witnessed = is_hand and (paused or (plain and touch.arm.turned_at(touch.deepest)))
-        # The trace of an arm that has gone fades without stirring the picture.
-        witnessed &= _last_moved(scene, was_at, NEAR) > touch.last.time - STILL_SECONDS
-        laid = patch(without(scene.cards, touch.cards), touch.deepest.posture.tip, 4 * scene.side).mean()
-        if laid > LAID_SHARE or not (was_there and (witnessed or changed)):
-            return []
-        seat = touch.last.seat if witnessed and touch.last.seat_is_sure else None
-        if witnessed and stack.present and (changed or showing or stack.square.is_back):
-            far = distance(was_at, posture.root) > IN_FRONT * scene.side
-            stack.reached_for |= (
-                (far or paused) if stack.tidy and not stack.brought else (far and paused and plain)
+    def _judge(self, scene: Scene, touch: Touch) -> list[PileVisit]:
+        stacks, stack, changed = self.stacks, touch.stack, None
+        if stack in stacks.known and stack:
+            changed = stacks.look_at(scene, stack)
+        elif not stack:
+            beside_cards = stacks.cards is not None and patch(stacks.cards, touch.square.at, scene.side).any()
+            stack = (
+                None
+                if beside_cards or not is_clear(scene, touch.square)
+                else stacks.find(scene, touch.square.at, scene.side)
             )
-            if plain or (far and stack.square.is_back):
-                self.stacks.note_use(scene, stack, seat)
-            self.stacks.choose(scene)
-        if stack is not self.stacks.pile or touch.since < self._carried_at:  # it was only being put down
-            return []
-        if distance(was_at, stack.square.at) > NUDGE * scene.side:
-            took, self._carried_at = 0.05, scene.time
-        elif witnessed and stack.present:
-            took = self._weigh(showing, changed)
-            took /= 1 if plain or touch.last.time < touch.since + RESTING_SECONDS else 3
-        else:  # the last card, the whole pile, or a hand that only seemed to pass
-            took = 0.5
-        return self._visit(touch.last.time, None if seat is None else place_of(seat, scene), took)
+            if not (stack and stack.shows_in(touch.table, scene)):
+                return []  # nothing is there, or it has only now been put down
+        assert stack
+        reach = max(abs(each.tip - each.seat) for each in (touch.first, touch.last))
+        trail = (
+            each
+            for each in touch.track.trail
+            if touch.first.time - 1 / 2 < each.time < touch.last.time + 1 / 2
+        )
+        furthest = max((abs(each.tip - touch.last.seat) for each in trail), default=reach)
+        signs = Signs(
+            1,
+            min(
+                max(touch.paused, touch.last.time - touch.first.time - PAUSE_SECONDS) / (2 * PAUSE_SECONDS), 1
+            ),
+            min(max(touch.paused - 1, 0), 1),
+            touch.distance,
+            min(max((furthest - reach) / stack.square.side - 1, 0), 1),
+            0,
+            float(bool(changed and stack.present)),
+            touch.back_in_hand,
+            float(bool(touch.stack) and abs(stack.square.at - touch.square.at) > NUDGE * stack.square.side),
+        )
+        seat = touch.track.seat_around(touch.last.time)
+        reached = not touch.track.was_near(stack.square.at, HAND * scene.side, touch.first.time - 1)
+        if touch.paused and reached and probability(signs) > 1 / 2:
+            stacks.note_draw(stack, seat)
+        stacks.choose()  # if the pile was carried off, another stack is it by now
+        return self._visit(touch.last.time, place_of(seat, scene), signs) if stack is stacks.pile else []
 
-    def _visit(self, time: float, seat: Place | None, took: float) -> list[PileVisit]:
+    def _visit(self, time: float, seat: Place | None, signs: Signs) -> list[PileVisit]:
         """One hand fits on a pile. A second so soon is its shadow, or a piece of it."""
-        if abs(time - self._visited_at) < 2 * LEAVING_SECONDS:
+        took = probability(signs)
+        if took < 0.1 or abs(time - self._visited_at) < 2 * LOST_SECONDS:
             return []
         self._visited_at = time
         return [PileVisit(time, seat, took)]
 
-    def _check_top(self, scene: Scene) -> list[PileVisit]:
-        """An arm of the table's colour can come and go unseen, but it leaves another card on top."""
-        pile = self.stacks.pile
-        if not (pile and pile.present) or any(each.stack is pile for each in self._touches):
-            return []
-        moved = _last_moved(scene, pile.square.at, 1 / 4)
-        stirred = pile.looked_at < moved < scene.time - LEAVING_SECONDS
-        changed = stirred and self.stacks.has_changed(scene, pile) and pile.present
-        return self._visit(moved, None, 0.5) if changed else []
 
-    def _weigh(self, showing: float | None, changed: bool | None) -> float:
-        """A hand can hide a card. The more often cards have shown here, the more it means when none does."""
-        odds = {True: 1.25, None: 1, False: 0.9}[changed]
-        if showing is not None:
-            odds *= max((self._visits - self._plain_draws + 2) / (self._visits + 3), HIDDEN_SHARE)
-            self._visits += 1
-            self._plain_draws += showing > 0.5
-        unseen = odds / (1 + odds)
-        return unseen + (showing or 0) * ((1 if changed else 0.9) - unseen)
+def probability(signs: Signs) -> float:
+    return 1 / (1 + math.exp(-float(np.dot(signs, WEIGHTS))))
 
 
-def _last_moved(scene: Scene, at: Array, sides: float) -> float:
-    (left, top), (right, bottom) = (
-        np.rint(at + way * sides * scene.side).clip(0).astype(int) for way in (-1, 1)
+def _back_in_hand(scene: Scene, stack: Stack, seen: Glimpse) -> float:
+    """How much more of the stack's colour shows at the fingertips than at the wrist, away from the stack."""
+    side, colour = stack.square.side, stack.colour * scene.background.gain
+    if abs(seen.tip - stack.square.at) < side:
+        return 0
+    slack = BACK_COLOUR * (colour.mean() + 40)
+    like = cv2.inRange(scene.now, colour - slack, colour + slack) & scene.difference.solid
+    cv2.circle(
+        like, (round(stack.square.at.real), round(stack.square.at.imag)), round(0.75 * side), (0,), cv2.FILLED
     )
-    return float(scene.motion.moved_at[top : bottom + 1, left : right + 1].max(initial=0))
-
-
-def _back_in_hand(scene: Scene, touch: Touch, back: Image, trail: Trail) -> float | None:
-    """0 to 1: how plainly the hand left with colours of the stack that it did not bring. None if unseen."""
-    brought, taken, seen_leaving = [], [], False
-    for step in trail.steps:
-        moment = step.moment
-        if step.arm is touch.arm and moment.time > touch.since - LEAVING_SECONDS:
-            colours = step.colours[distances(step.points, touch.at) > 0.7 * scene.side]
-            if moment.time <= touch.since + touch.paused / 2:
-                brought.append(colours)
-            elif len(colours) and moment.time < touch.last.time + 2 * LEAVING_SECONDS:
-                taken.append(colours)
-                seen_leaving |= not moment.paused and moment.posture.depth > RIM
-    if not taken or not sum(map(len, brought)):
-        return None
-    own = np.concatenate(brought)
-    own, most = own[:: len(own) // 150 + 1], 0
-    for colours in taken[-8:]:
-        from_back, from_hand = colour_gaps(colours, back), colour_gaps(colours, own)
-        most = max(
-            most, int(((from_back < BACK_COLOUR * (back.mean() + 40)) & (1.5 * from_back < from_hand)).sum())
-        )
-    showing = float(np.clip(1.5 * most / (SHOWING * scene.side**2) - 0.5, 0, 1))
-    return showing if showing or seen_leaving else None
+    at_tip, at_wrist = (
+        patch(like, seen.tip + unit(seen.seat - seen.tip) * back * side, 1.6 * side).sum()
+        for back in (0.2, 2.2)
+    )
+    return float(np.clip((float(at_tip) - float(at_wrist)) / side**2 * 4, 0, 1))

@@ -1,111 +1,124 @@
-"""Sums up each hand's way in from the edge and out again."""
+"""Sums up each hand's way in from its place at the edge, and back."""
 
 import math
 from collections import deque
 from dataclasses import dataclass, field
 
 import cv2
-import numpy as np
 
-from vision.hands.arms import LOST_SECONDS, PAUSE_SECONDS, SAME_ARM, SHORTEST_REACH, FollowedArm, Glimpse
-from vision.hands.places import place_of, side_of
-from vision.hands.posture import distance
+from vision.hands.limbs import inside_each_side, place_of
+from vision.hands.tracker import LOST_SECONDS
+from vision.hands.tracks import PAUSE_SECONDS, Glimpse, HandTrack
 from vision.scene import Scene
-from vision.scene.thumbnails import Array
-from vision.sightings import Reached
+from vision.scene.motion import STRIDE_SECONDS
+from vision.sightings import Reached, Side
 
-SHORTEST_SECONDS = 0.3  # no hand is in and out again sooner
-UNSURE_SECONDS = 0.5  # an arm that has not been solid for this long has left only its trace
-THINGS_SHARE = 0.28  # of a change that an arm and its shadow make
+RESTING_DEPTH = 0.16  # of the picture's shorter side: people keep their hands and cards within this
+SHORTEST_SECONDS = 0.15  # no hand is in and out again sooner
+MOVING_SHARE = 0.1  # of an outline that is on the move
 MOST_PAUSES = 100  # kept for a hand that stays all evening
 
 
 @dataclass(eq=False)
-class Excursion:
-    """A reach so far. An arm that comes apart against the table, or from its shadow, makes only one."""
+class Reach:
+    """A reach so far."""
 
-    arms: list[FollowedArm]
+    track: HandTrack  # the latest: an arm that comes apart against the table makes only one reach
     since: float
     last: Glimpse
-    sure_at: float
-    sightings: int = 0  # frames in which it was well inside the picture and surely an arm
-    doubts: int = 0  # and those in which it was not
-    moves: int = 0  # sightings in which it moved
-    seats: Array = field(default_factory=lambda: np.zeros(5))  # weighted sums of seats, palms and weights
-    pauses: deque[Array] = field(default_factory=lambda: deque(maxlen=MOST_PAUSES))
+    evidence: float = 0  # seconds for which it surely was a hand, less those for which it was a shadow
+    largest: float = 0  # its outline's area
+    withdrawn: bool = False  # the outline that is left is only what the hand put down or uncovered
+    seats: complex = 0  # a weighted sum
+    weight: float = 0
+    pauses: deque[complex] = field(default_factory=lambda: deque(maxlen=MOST_PAUSES))
 
-    def takes_in(self, arm: FollowedArm) -> bool:
-        if arm in self.arms:
-            return True
-        ours, theirs = self.last.posture, arm.latest.posture
-        joined = any(each.silhouette.around is arm.silhouette.around for each in self.arms)
-        lost = all(each.latest.time < arm.latest.time for each in self.arms)
-        same_way = distance(self.last.seat, arm.latest.seat) < 2.5 * SAME_ARM
-        return (joined and same_way) or ((joined or lost) and distance(ours.palm, theirs.palm) < SAME_ARM)
+    def takes_in(self, track: HandTrack, scene: Scene) -> bool:
+        ours, theirs = self.track.latest, track.latest
+        if track is self.track or (ours.time == scene.time and ours.landmarks and theirs.landmarks):
+            return track is self.track
+        return abs(self.last.tip - theirs.tip) + abs(self.last.seat - theirs.seat) < min(scene.shape)
 
-    def add(self, arm: FollowedArm, sure: bool) -> None:
-        self.last = moment = arm.latest
-        posture = moment.posture
-        if posture.depth > SHORTEST_REACH:
-            self.moves += sure and not moment.paused
-            self.sightings += sure
-            self.doubts += not sure
-        if arm.is_sure:
-            self.sure_at = moment.time
-        if not sure:
+    def add(self, track: HandTrack, scene: Scene, elapsed: float) -> None:
+        seen = track.latest
+        self.largest = max(self.largest, _area(seen))
+        self.withdrawn = not seen.landmarks and _area(seen) < self.largest / 2
+        if self.withdrawn:
             return
+        self.track, self.last = track, seen
+        self.evidence += _evidence(seen, scene) * elapsed
         # An arm that is mostly outside the picture points badly.
-        self.seats += np.array([*posture.seat, *posture.palm, 1]) * (posture.depth + 1) ** 4
-        elsewhere = not self.pauses or distance(self.pauses[-1], posture.tip) > posture.radius
-        if moment.paused >= PAUSE_SECONDS and elsewhere:
-            self.pauses.append(posture.tip)
+        weight = abs(seen.tip - seen.seat) ** 4
+        self.seats += weight * (seen.seat + (seen.seat - seen.tip))
+        self.weight += weight
+        elsewhere = not self.pauses or abs(self.pauses[-1] - seen.tip) > scene.side
+        if seen.paused >= PAUSE_SECONDS and elsewhere:
+            self.pauses.append(seen.tip)
 
 
 class Reaches:
     def __init__(self) -> None:
-        self._open: list[Excursion] = []
+        self._open: list[Reach] = []
+        self._time = -math.inf
 
-    def update(self, scene: Scene, arms: list[FollowedArm]) -> list[Reached]:
+    def update(self, scene: Scene, tracks: list[HandTrack]) -> list[Reached]:
         """Gives those that have ended."""
-        sure = {arm: arm.is_sure and _fills_its_shadow(arm, arms) for arm in arms}
-        for arm in sorted(arms, key=lambda each: (not sure[each], -len(each.silhouette.points))):
-            if not arm.is_reaching:
-                continue
-            reach = next((each for each in self._open if each.takes_in(arm)), None)
-            if not reach and sure[arm]:
-                self._open.append(reach := Excursion([], scene.time, arm.latest, scene.time))
-            if reach and (not reach.arms or reach.last.time < scene.time):
-                reach.add(arm, sure[arm])
-            if reach and arm not in reach.arms:
-                reach.arms = [*reach.arms[-3:], arm]
+        elapsed, self._time, served = min(scene.time - self._time, LOST_SECONDS), scene.time, []
+        reaching = [
+            each for each in tracks if each.latest.time == scene.time and is_reaching(each.latest, scene)
+        ]
+        for track in sorted(reaching, key=lambda each: not each.latest.landmarks):
+            likeliest = sorted(self._open, key=lambda each: each.track is not track)
+            reach = next((each for each in likeliest if each.takes_in(track, scene)), None)
+            if not reach and _is_coming(track) and _evidence(track.latest, scene) > 0:
+                self._open.append(reach := Reach(track, scene.time, track.latest))
+            if reach and reach not in served:
+                reach.add(track, scene, elapsed)
+                served.append(reach)
         return self.end(scene, scene.time)
 
     def end(self, scene: Scene, time: float = math.inf) -> list[Reached]:
         over = [
             each
             for each in self._open
-            if time > min(each.last.time + LOST_SECONDS, each.sure_at + UNSURE_SECONDS)
+            if time > each.last.time + (0 if each.withdrawn and not each.last.landmarks else LOST_SECONDS)
         ]
         self._open = [each for each in self._open if each not in over]
-        return [
-            _summary(each, scene)
-            for each in over
-            if each.moves >= 2
-            and each.sightings >= each.doubts
-            and each.last.time > each.since + SHORTEST_SECONDS
-        ]
+        return [_summary(each, scene) for each in over if each.evidence > SHORTEST_SECONDS]
 
 
-def _fills_its_shadow(arm: FollowedArm, arms: list[FollowedArm]) -> bool:
-    """The deepest part of a body's shadow can pass for an arm, but is little of all that it darkens."""
-    around = arm.silhouette.around
-    things = sum(len(each.silhouette.points) for each in arms if each.silhouette.around is around)
-    return things > THINGS_SHARE * cv2.contourArea(around)
+def is_reaching(seen: Glimpse, scene: Scene) -> bool:
+    """Whether a hand is further from its owner's side of the picture than hands rest."""
+    return inside_each_side(seen.tip, scene)[_side_of(seen.seat, scene)] > RESTING_DEPTH * min(scene.shape)
 
 
-def _summary(reach: Excursion, scene: Scene) -> Reached:
-    seat, palm = reach.seats[:4].reshape(2, 2) / reach.seats[4]
-    # Near a corner, the way that the arm lies says more than the edge that it crosses.
-    side = side_of(seat + (seat - palm) / 2, scene)
-    pauses = tuple(place_of(each, scene) for each in reach.pauses)
-    return Reached(reach.arms[0].track, reach.since, reach.last.time, place_of(seat, scene), side, pauses)
+def _area(seen: Glimpse) -> float:
+    return cv2.contourArea(seen.limb.outline) if seen.limb else 0
+
+
+def _is_coming(track: HandTrack) -> bool:
+    return (
+        bool(track.latest.landmarks) or len(track.trail) < 2 or _area(track.latest) > _area(track.trail[-2])
+    )
+
+
+def _evidence(seen: Glimpse, scene: Scene) -> int:
+    """1 for a hand, -1 for a shadow, and 0 for an outline that keeps still, which could be anything."""
+    if seen.landmarks or not seen.limb:
+        return 1
+    inside = seen.limb.pixels(scene)
+    if cv2.mean(scene.motion.still_for(STRIDE_SECONDS), inside)[0] > 1 - MOVING_SHARE:
+        return 0
+    return -1 if scene.difference.is_shadow(inside) else 1
+
+
+def _side_of(seat: complex, scene: Scene) -> Side:
+    inside = inside_each_side(seat, scene)
+    return min(inside, key=inside.__getitem__)
+
+
+def _summary(reach: Reach, scene: Scene) -> Reached:
+    seat, pauses = reach.seats / reach.weight, tuple(place_of(each, scene) for each in reach.pauses)
+    return Reached(
+        reach.track.number, reach.since, reach.last.time, place_of(seat, scene), _side_of(seat, scene), pauses
+    )

@@ -1,6 +1,5 @@
-"""What is worked out once a frame for everything that watches: background, motion, light, bumps and arms."""
+"""What can be seen where: the background, motion, light, cover and the camera's movement."""
 
-from vision.scene.looks import Change, Obstacle
 from vision.scene.scene import Scene
 
-__all__ = ["Change", "Obstacle", "Scene"]
+__all__ = ["Scene"]

@@ -1,23 +1,32 @@
-"""How the table differs from when it was last judged, and whether by a thing or by a shadow."""
+"""How a thumbnail differs from the background, and whether by a thing or by a shadow."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.scene.thumbnails import EDGE_SLACK, Mask, both, edges, grey, grown, strongest, without_specks
+from vision.scene.thumbnails import (
+    EDGE_SLACK,
+    Mask,
+    both,
+    edges,
+    grey,
+    grown,
+    strongest,
+    without,
+    without_specks,
+)
 from vision.sightings import Image
 
 # Shares of a pixel's brightness.
 CONTRAST = 0.05  # low, because an arm can be very nearly the colour of a wooden table
-TINT = 0.05
-ROUGHNESS = 0.04
 SHADOW_TINT = 0.08  # of the light lost: a shadow is lit by the rest of the room, which has its own colour
-DEEPEST_SHADOW = 0.3  # of the light left; anything darker is a thing
-MOST_BOXES = 4  # with more differences than this, one box around them all is cheaper
-GHOST_EDGES = 1.4  # how much stronger an outline was than it is, if the thing that made it has gone
-RETURNED = 0.5  # of a change: what is left of it, at most, against the table as it was before
-SHARP_STEP = 0.12  # in log brightness over two pixels: an arm's outline has it, and a pool of light has not
+SOFT_SHADOW, DEEPEST_SHADOW = 0.7, 0.3  # of the light left: in a room's usual shadows, and in any
+MOST_BOXES = 6  # with more differences than this, one box around them all is cheaper
+SOLID_SHARE = 0.25  # of an arm together with its shadow, at least
+SHOWS_THROUGH = 0.5  # correlation of the pattern under a shadow with the same in the light
+RIM = 7  # pixels across the outline of a change, in which its inside is compared with its outside
+GHOST_CONTRAST = 2  # how much more an outline stood out than it does, if the thing that made it has gone
 
 
 @dataclass(frozen=True)
@@ -28,63 +37,106 @@ class Difference:
     now: Image
     differs: Mask
     solid: Mask  # the part of that which no shadow explains
+    outlined: Mask  # that, and the sharp edges of the rest: an arm of the table's hue has them
 
-    def has_left(self, region: Mask, former: Image) -> bool:
-        """Whether this change is something going away, given the table as it was before that came."""
-        # On a busy cloth the outline tells nothing, but the same pattern comes back.
-        box = _box_around(region)
-        solid, before, now = both(region, self.solid)[box], self.before[box], self.now[box]
-        from_former, from_before = (
-            sum(cv2.mean(cv2.absdiff(each, now), solid)) for each in (former[box], before)
+    def without(self, mask: Mask) -> "Difference":
+        """The same, once this part of the picture has become background."""
+        masks = (without(each, mask) for each in (self.differs, self.solid, self.outlined))
+        return Difference(cv2.copyTo(self.now, mask, self.before.copy()), self.now, *masks)
+
+    def is_shadow(self, region: Mask) -> bool:
+        """Whether a change is a shadow: little of it is solid, or the table's pattern shows through."""
+        then, latest = (
+            cv2.Laplacian(cv2.log(grey(each) + np.float32(8)), -1)[region.view(bool)]
+            for each in (self.before, self.now)
         )
-        if from_former < RETURNED * from_before:
-            return True
-        thing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-        outline = cv2.morphologyEx(thing, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        then, latest = (cv2.mean(edges(each), outline)[0] for each in (before, now))
-        return then > GHOST_EDGES * latest
+        shows_through = then @ latest > SHOWS_THROUGH * np.linalg.norm(then) * np.linalg.norm(latest)
+        return bool(shows_through or cv2.mean(self.solid, region)[0] < SOLID_SHARE)
 
-    def is_soft(self, region: Mask) -> bool:
-        """Whether nothing with an outline has come or gone here."""
-        box = _box_around(region)
-        then, now = (cv2.log(each[box] + np.float32(16)) for each in (self.before, self.now))
-        return bool(np.count_nonzero(edges(now - then)[region[box].view(bool)] > SHARP_STEP) < 3)
+    def ghosts(self, still: Mask) -> Mask:
+        """The still changes that look more like the table round them than the background does there."""
+        found = np.zeros_like(still)
+        changed, unchanged = both(self.differs, still), without(still, self.differs)
+        for outline in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            left, top, width, height = cv2.boundingRect(outline)
+            if min(width, height) < RIM:
+                continue
+            box = np.s_[max(top - 3, 0) : top + height + 3, max(left - 3, 0) : left + width + 3]
+            part = cv2.drawContours(np.zeros_like(still), [outline], 0, (1,), cv2.FILLED)[box]
+            weights = cv2.cvtColor(unchanged[box], cv2.COLOR_GRAY2BGR)
+            totals, counts = (
+                cv2.boxFilter(each, cv2.CV_16U, (RIM, RIM), normalize=False)
+                for each in (self.now[box] * weights, weights)
+            )
+            around, rim = (
+                cv2.divide(totals, counts, dtype=cv2.CV_8U),
+                both(part, (counts[..., 0] >= RIM).view(np.uint8)),
+            )
+            then, latest = (
+                sum(cv2.mean(cv2.absdiff(each[box], around), rim)) for each in (self.before, self.now)
+            )
+            if cv2.countNonZero(rim) > 2 * (width + height) and then > GHOST_CONTRAST * latest:
+                found[box] |= part
+        return found
+
+
+def no_difference(now: Image) -> Difference:
+    return Difference(now, now, *np.zeros((3, *now.shape[:2]), np.uint8))
+
+
+def alike(one: Image, other: Image, tolerance: float) -> Mask:
+    return np.asarray(_excess(one, other, tolerance) == 0).view(np.uint8)
+
+
+def _excess(before: Image, now: Image, tolerance: float) -> Image:
+    allowed = cv2.convertScaleAbs(grey(before), alpha=CONTRAST, beta=tolerance)
+    return cv2.subtract(strongest(cv2.absdiff(before, now)), allowed)
 
 
 def compare(before: Image, now: Image, tolerance: float) -> Difference:
     """`tolerance` is the camera's noise, in grey levels."""
-    differs, solid = np.zeros((2, *now.shape[:2]), np.uint8)
-    allowed = cv2.convertScaleAbs(grey(before), alpha=CONTRAST, beta=tolerance)
-    excess = cv2.subtract(strongest(cv2.absdiff(before, now)), allowed)
+    differs, solid, outlined = np.zeros((3, *now.shape[:2]), np.uint8)
+    excess = _excess(before, now, tolerance)
     # The finer tests run only on boxes around the differences.
-    rough = grown(without_specks(cv2.min(excess, 1)), 4)
+    rough = grown(without_specks(cv2.min(excess, 1), 5), 4)
     parts = cv2.findContours(rough, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     for left, top, width, height in map(cv2.boundingRect, parts if len(parts) <= MOST_BOXES else [rough]):
         box = np.s_[top : top + height, left : left + width]
-        slack = edges(before[box]) * np.float32(EDGE_SLACK)
+        slack = cv2.convertScaleAbs(edges(before[box]), alpha=EDGE_SLACK)
         differs[box] = without_specks((excess[box] > slack).view(np.uint8))
-        solid[box] = without_specks(differs[box] & _is_no_shadow(before[box], now[box], slack + tolerance))
-    return Difference(before, now, differs, solid)
+        no_shadow, sharp = _unlike_a_shadow(before[box], now[box], slack, tolerance)
+        solid[box] = without_specks(differs[box] & no_shadow)
+        outlined[box] = solid[box] | without_specks(differs[box] & sharp)
+    return Difference(before, now, differs, solid, outlined)
 
 
-def _box_around(mask: Mask) -> tuple[slice, slice]:
-    left, top, width, height = cv2.boundingRect(mask)
-    return np.s_[max(top - 2, 0) : top + height + 2, max(left - 2, 0) : left + width + 2]
+def _unlike_a_shadow(before: Image, now: Image, slack: Image, tolerance: float) -> tuple[Mask, Mask]:
+    """Where a change cannot be a shadow, and where it is too sharp or strong for most.
 
-
-def _is_no_shadow(before: Image, now: Image, tolerance: Image) -> Mask:
-    """A shadow scales all three colours alike, and leaves the pattern under it as it was."""
-    then, latest = before.astype(np.float32), now.astype(np.float32)
-    was, became = grey(then) + 1, grey(latest) + 1
-    gain = became / was
-    # Whichever picture is the darker is the one compared with, so that its noise is not magnified.
-    damping = cv2.max(gain, 1.0)
-    dimmer = cv2.min(was, became)
-    tint = strongest(cv2.absdiff(latest, then * cv2.merge([gain] * 3))) / damping
-    roughness = cv2.absdiff(gain, cv2.medianBlur(gain, 5)) * was / damping
-    no_shadow: Mask = (
-        (tint > TINT * dimmer + SHADOW_TINT * cv2.absdiff(was, became) / damping + tolerance)
-        | (roughness > ROUGHNESS * dimmer + tolerance)
-        | (dimmer < DEEPEST_SHADOW * cv2.max(was, became))
+    A shadow scales all three colours alike, and leaves the pattern under it as it was. The brighter picture
+    is dimmed to match the other, so that no noise is magnified.
+    """
+    was, became = cv2.max(grey(before), 1), cv2.max(grey(now), 1)
+    dimmer, brighter = cv2.min(was, became), cv2.max(was, became)
+    then, latest = (
+        cv2.multiply(picture, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+        for picture, gain in (
+            (before, cv2.divide(dimmer, was, scale=255)),
+            (now, cv2.divide(dimmer, became, scale=255)),
+        )
     )
-    return no_shadow.view(np.uint8)
+    allowed = cv2.add(cv2.convertScaleAbs(dimmer, alpha=CONTRAST, beta=tolerance), slack)
+    lost = cv2.multiply(
+        cv2.absdiff(was, became), cv2.divide(was, brighter, scale=255), scale=SHADOW_TINT / 255
+    )
+    left = cv2.divide(dimmer, brighter, scale=255)
+    roughness = cv2.multiply(cv2.absdiff(left, cv2.medianBlur(left, 5)), brighter, scale=1 / 255)
+    no_shadow: Mask = (
+        (strongest(cv2.absdiff(then, latest)) > cv2.add(allowed, lost))
+        | (roughness > allowed)
+        | (left < 255 * DEEPEST_SHADOW)
+    )
+    steps = cv2.multiply(cv2.morphologyEx(left, cv2.MORPH_GRADIENT, np.ones((3, 3))), brighter, scale=1 / 255)
+    return no_shadow.view(np.uint8), ((steps > cv2.add(allowed, allowed)) | (left < 255 * SOFT_SHADOW)).view(
+        np.uint8
+    )

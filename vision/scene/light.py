@@ -8,6 +8,8 @@ import numpy as np
 from vision.scene.thumbnails import Array
 from vision.sightings import Image
 
+SPACING = 7  # thumbnail pixels between those at which the light is measured
+CLIPPED = 250  # grey levels, at which nothing more can be recorded
 COLUMNS = 32  # at which the brightness of each row is sampled
 RIPPLE = 0.008  # typical change of a row's brightness between frames, above which the lamp flickers
 DEEPEST_BAND = 0.18  # of the light left in a row; brightening it further would only show noise
@@ -54,22 +56,23 @@ class Bands:
 def relit(before: Image, now: Image, flicker: bool) -> Image:
     """An earlier thumbnail as it would look under the present light."""
     lit = cv2.transform(before, np.diag(light_gain(light_sample(before), light_sample(now))))
-    if not flicker:
-        return lit
+    return with_bands_of(lit, now) if flicker else lit
+
+
+def with_bands_of(lit: Image, now: Image) -> Image:
+    """What is left of a flickering lamp's bands in one thumbnail, put into another."""
     ratios = _columns(now) / _columns(lit)
     return with_rows_scaled(lit, _by_row(np.where(np.abs(ratios - 1) < LEFTOVER, ratios, np.float32(1))))
 
 
 def light_sample(image: Image) -> Array:
     """Enough of a thumbnail to tell later how the light has changed: a row each of blue, green and red."""
-    size = image.shape[1] // 7 + 1, image.shape[0] // 7 + 1
-    sampled = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST)
-    return cv2.transpose(sampled.reshape(-1, 3)) + np.float32(1)
+    return cv2.transpose(image[::SPACING, ::SPACING].reshape(-1, 3)) + np.float32(1)
 
 
 def light_gain(before: Array, now: Array) -> Array:
     """By how much each colour has been multiplied between two samples, over most of the picture."""
-    return _middle(now / before) if now.shape == before.shape else np.ones(3)
+    return _middle(now / before)
 
 
 def with_rows_scaled(image: Image, gains: Array) -> Image:

@@ -48,7 +48,8 @@ def strongest(image: NDArray[Any]) -> NDArray[Any]:
 
 
 def edges(image: NDArray[Any]) -> NDArray[Any]:
-    return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, _square(3)))
+    gradient = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, _square(3))
+    return strongest(gradient) if image.ndim == 3 else gradient
 
 
 @cache
@@ -68,9 +69,32 @@ def grown(mask: Mask, pixels: float) -> Mask:
     return cv2.dilate(mask, _square(2 * max(round(pixels), 1) + 1))
 
 
-def without_specks(mask: Mask) -> Mask:
-    crowded: Mask = mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 3)
+def closed(mask: Mask, pixels: float) -> Mask:
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(2 * max(round(pixels), 1) + 1))
+
+
+def opened(mask: Mask, pixels: float) -> Mask:
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _square(2 * max(round(pixels), 1) + 1))
+
+
+def without_specks(mask: Mask, least: int = 3) -> Mask:
+    """The pixels of a mask that are among at least this many in their square of nine."""
+    crowded: Mask = mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= least)
     return crowded
+
+
+def patch(picture: Array, place: complex, width: float) -> Array:
+    """The square round a place, given as x + iy, cut to the picture. It has at least one pixel."""
+    reach = round(width / 2)
+    y, x = (
+        min(max(round(at), 0), size - 1)
+        for at, size in zip((place.imag, place.real), picture.shape, strict=False)
+    )
+    return picture[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
+
+
+def unit(way: complex) -> complex:
+    return complex(way / abs(way)) if way else 1
 
 
 def touches_edge(mask: Mask) -> bool:

@@ -1,4 +1,4 @@
-"""Follows the cards on a table from frame to frame."""
+"""Follows the cards on a live table: one belief for each place, reread from one queue."""
 
 from vision.tracking.watcher import CardWatcher
 

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import cv2
 import numpy as np
 
-from vision.scene.thumbnails import thumbnail
-from vision.scene.visibility import COARSE_PIXELS, Cause, bad_exposure, burnt, burnt_squares, focus
+from vision.scene.light import CLIPPED
+from vision.scene.thumbnails import Array, closed, square_around, thumbnail
+from vision.scene.visibility import COARSE_PIXELS, Cause, burnt_share, card_fault, focus
 from vision.sightings import Image, Sighting
-from vision.tracking.card_checks import picture_of
-from vision.tracking.layout import side_in_pixels
+from vision.tracking.appearance import picture_of
+from vision.tracking.grid import side_of
+from vision.tracking.reader import DeckReader
 
 FEWEST_PIXELS = 60  # across a card: the smallest size that accuracy is measured at
 USUAL_BOARD = (15, 11)  # cells: the median simulated game
@@ -31,25 +34,27 @@ _CURES: dict[Cause, str] = {
 _NO_CARD = "Lay a card face up in the middle of the picture, to measure size and focus."
 
 
-def aiming_advice(image: Image, cards: Sequence[Sighting], seen: set[Cause | None]) -> dict[str, Any]:
+def aiming_advice(image: Image, deck: DeckReader, seen: set[Cause | None]) -> dict[str, Any]:
     """Focus, glare and brightness run from 0 to 1. What needs a card to measure is None without one.
 
     `seen` is the trouble that watching has found, of which one picture may show nothing.
     """
-    small = thumbnail(image)
+    small, cards = thumbnail(image), deck.search(image, (0, 0, image.shape[1], len(image)), None, ())
     cards = [card for card in cards if card.sure] or cards
-    side = float(np.median([side_in_pixels(card) for card in cards])) if cards else None
+    side = float(np.median([side_of(card) for card in cards])) if cards else None
     scale = small.shape[1] / image.shape[1]
-    outlines = [card.corners for card in cards[:9]] or [(each + 0.5) / scale for each in burnt_squares(small)]
+    outlines = [card.corners for card in cards[:9]] or [
+        (each + 0.5) / scale for each in _burnt_squares(small)
+    ]
     pictures = [picture_of(image, corners) for corners in outlines]
-    on_cards = [burnt(each).mean() for each in pictures if bad_exposure(each) == "bright"]
+    on_cards = [burnt_share(each) for each in pictures if card_fault(each) == "bright"]
     # Under a deep blur only noise is left at the fine size, and noise is sharp.
     sharpness = [min(focus(each, FINE_PIXELS), focus(each, COARSE_PIXELS)) for each in pictures]
     figures: dict[str, Any] = {
         "cells": [int(length / side) for length in image.shape[1::-1]] if side else None,
         "pixels_per_card": round(side) if side else None,
         "focus": round(float(np.median(sharpness)), 2) if cards else None,
-        "glare": round(float(max([burnt(small).mean(), *on_cards])), 3),
+        "glare": round(float(max([burnt_share(small), *on_cards])), 3),
         "brightness": round(float(np.quantile(small.max(2), 0.95)) / 255, 2),
     }
     measured = {
@@ -61,6 +66,17 @@ def aiming_advice(image: Image, cards: Sequence[Sighting], seen: set[Cause | Non
     advice = [_CURES[cause] for cause in causes]
     advice += _on_cards(figures, cards) if cards else [] if pictures or "blur" in causes else [_NO_CARD]
     return {**figures, "causes": causes, "advice": advice or ["The camera is well placed."]}
+
+
+def _burnt_squares(small: Image) -> list[Array]:
+    """The corners of whatever may be a card that is too bright to read."""
+    burnt = closed((small.min(2) >= CLIPPED).view(np.uint8), 2)
+    outlines = cv2.findContours(burnt, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return [
+        cv2.boxPoints(square)
+        for each in outlines
+        if cv2.contourArea(each) > 25 and (square := square_around(each))
+    ]
 
 
 def _on_cards(figures: dict[str, Any], cards: Sequence[Sighting]) -> list[str]:

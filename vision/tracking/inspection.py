@@ -1,211 +1,271 @@
-"""Reads one still change of the table, and works out what has happened to the cards there."""
+"""Turns what shows at a place into evidence, and keeps the board to what is believed."""
 
+import math
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from vision.cards import name_of
-from vision.scene.looks import Obstacle
-from vision.scene.thumbnails import Mask, standing_out, without
-from vision.sightings import Cell, Sighting
-from vision.tracking.findings import Findings
-from vision.tracking.footprints import CORE, SMEARED, Box
-from vision.tracking.layout import Layout, has_shifted, sides_apart
-from vision.tracking.new_cards import GLIMPSED, find_new_cards
-from vision.tracking.relocation import match_board, moved_layout
-from vision.tracking.updating import start_grid, update_layout
+from vision.cards.poses import Array, corners_of, pose_of, similarity
+from vision.hands.handling import is_under_an_arm
+from vision.hands.limbs import HAND
+from vision.hands.tracker import HandTracker
+from vision.scene.scene import VISITOR_SECONDS
+from vision.scene.thumbnails import grown, patch, without
+from vision.scene.visibility import is_burnt_out
+from vision.sightings import Corners, Sighting
+from vision.tracking.appearance import look_alike, picture_of, resembles, signature_of
+from vision.tracking.belief import DOUBTFUL, HELD, PLAIN, Holds, Spot
+from vision.tracking.board import Board
+from vision.tracking.footprints import footprint, middle, points
+from vision.tracking.grid import side_of, turned_like
+from vision.tracking.holding import weigh
+from vision.tracking.looking import Look
+from vision.tracking.pauses import Pause
+from vision.tracking.queue import FILLED
+from vision.tracking.reader import DeckReader
 
-SLID_SHARE = 0.8  # of the cards in view: sliding a board changes all but the odd one that lands on its like
-RELIT_SHARE = 0.08  # of the picture: a new lamp shifts the colours of some cards and clutter, and no more
-MARGIN = 0.1  # of the picture, searched around whatever stands out: a large card's side
-HANDFUL = 3  # cards; when so many are missing at once, the board has more likely moved
-MOST_UNSURE = 12  # new cards that can turn up while the board is lost
-WIDEST_ARM = 3  # card sides, with the arm nearer to the camera than the cards are
-BARE_SHARE = 1 / 3  # of the cells: on a flowered cloth, many have colours that the table beside them lacks
-
-
-def inspect(findings: Findings) -> None:
-    tracks = findings.layout.tracks
-    lost = len(tracks) > HANDFUL and all(track.covered for track in tracks.values())
-    if findings.whole and _is_only_relit(findings):
-        find_new_cards(findings)
-        update_layout(findings)
-        return
-    if (findings.whole or lost) and _survey(findings):
-        return
-    visible = findings.visible()
-    under_an_arm = findings.change.obstacle is Obstacle.ARM and findings.change.looks_left > 0
-    all_changed = len(_touched(findings, visible, findings.change.difference.differs)) > SLID_SHARE * len(
-        visible
-    )
-    touched = _touched(findings, visible, findings.unexplained) if all_changed or not under_an_arm else []
-    handful = min(HANDFUL, len(visible) // 2 + 1)
-    unread = _confirm_until(findings, touched, handful)
-    if len(findings.missing) >= handful and _has_moved_or_gone(findings, touched):
-        return
-    if under_an_arm:
-        findings.doubtful = True
-        return
-    _confirm_in_place(findings, unread)
-    find_new_cards(findings)
-    _read_together(findings)
-    if findings.giant and findings.layout.may_be_a_pattern and findings.change.obstacle is Obstacle.NONE:
-        start_grid(findings, [findings.giant])
-        return
-    # The place that the board has moved to may be due before the place that it has left.
-    if all_changed and not touched and findings.arrivals and _follow_slide(findings):
-        return
-    # What is only perhaps a shadow stays out of the background until it has lasted.
-    if findings.change.obstacle is Obstacle.MAYBE_SHADOW and not (findings.arrivals or findings.missing):
-        findings.doubtful |= findings.change.is_first_look
-    update_layout(findings)
+MISSHAPEN = 1.3  # times larger or smaller than its neighbours: no card of the same deck is
 
 
-def _read_together(findings: Findings) -> None:
-    """Only sure cards show how the colours are off. Where most are unsure, a search can begin afresh."""
-    known = findings.layout.sightings
-    unsure = [each for each in known if not each.sure and each.cell not in findings.missing]
-    doubted = [each for each in findings.arrivals if not each.sure]
-    if not doubted or 2 * len(unsure) <= len(known):
-        return
-    footprints, side = findings.footprints, findings.layout.side
-    box = footprints.box(footprints.mask([each.corners for each in (*known, *doubted)], 1), side / 2)
-    for new in findings.deck.recogniser.search(findings.image, box, side):
-        old = min((*unsure, *doubted), key=lambda each: sides_apart(each, new))
-        if new.sure and not has_shifted(old, new) and not findings.deck.is_blurred(new, findings.image):
-            better = replace(new, cell=old.cell, askew=old.askew)
-            if old in doubted:
-                findings.arrivals = [better if each is old else each for each in findings.arrivals]
-            else:
-                findings.keep(old.cell, better, new.corners)
+class Inspector:
+    """Works on one frame."""
 
+    def __init__(self, look: Look, hands: HandTracker, board: Board, deck: DeckReader) -> None:
+        self._look, self._scene, self._hands, self._board, self._deck = look, look.scene, hands, board, deck
+        self._at_a_pause = False
 
-def _has_moved_or_gone(findings: Findings, touched: list[Cell]) -> bool:
-    """Deals with the whole board at once, when several cards are missing. True if that settles matters."""
-    if not _was_swept(findings, touched):
-        if _follow_slide(findings):
-            return True
-        if len(findings.missing) >= HANDFUL and findings.change.is_first_look:
-            findings.doubtful = True
-            return False
-    if not _is_cleared(findings):
-        return False
-    findings.layout = Layout(findings.layout.grid)
-    findings.missing, findings.arrivals = [], []
-    find_new_cards(findings)
-    update_layout(findings)
-    return True
+    def looks_as_it_did(self, spot: Spot) -> bool:
+        return bool(len(spot.signature)) and look_alike(
+            spot.signature, signature_of(self._scene.image, spot.sighting.corners)
+        )
 
-
-def _touched(findings: Findings, cells: list[Cell], change: Mask) -> list[Cell]:
-    shares = findings.footprints.sample(change, findings.corners(cells), CORE).mean(1)
-    return [cells[index] for index in np.flatnonzero(shares >= GLIMPSED)]
-
-
-def _confirm_until(findings: Findings, cells: list[Cell], missing: int) -> list[Cell]:
-    """Stops once so many cards are missing, and returns the rest."""
-    unread = list(cells)
-    while unread and len(findings.missing) < missing:
-        _confirm_in_place(findings, [unread.pop()])
-    return unread
-
-
-def _confirm_in_place(findings: Findings, cells: list[Cell]) -> None:
-    for cell, corners in zip(cells, findings.corners(cells), strict=True):
-        findings.confirm(cell, findings.read(cell, corners))
-
-
-def _is_only_relit(findings: Findings) -> bool:
-    """Whether a change of lamp has left the table and every card as they were. If so, they are kept."""
-    tracks = [findings.layout.tracks[cell] for cell in findings.visible()]
-    if findings.unexplained.mean() > RELIT_SHARE or not all(
-        each.looks_as_it_did(findings.image) for each in tracks
-    ):
-        return False
-    for old in (track.sighting for track in tracks):
-        if old.sure:
-            findings.keep(old.cell, old, old.corners)
+    def look_again(self, spot: Spot, as_it_was: bool) -> None:
+        """A known place. If it looks `as_it_was`, it is read only where that could tell more."""
+        scene, look, corners = self._scene, self._look, spot.sighting.corners
+        covered = look.is_covered(corners, FILLED if as_it_was else 1 / 2)
+        # A twin in other colours has the same drawing, and a hard card may now be in better light.
+        stirred = look.share(scene.unread & scene.difference.solid, corners) > 0 and not covered
+        spot.looked_at, spot.obscured, spot.held = scene.time, False, False
+        self._board.light = scene.background.gain if as_it_was else self._board.light
+        if as_it_was and not covered and look.has_blurred(spot):
+            spot.fault = "blur"
+        elif as_it_was and not (
+            spot.in_doubt or spot.fault or spot.holds is Holds.UNNAMED or (stirred and spot.is_card)
+        ):
+            pass
+        elif spot.holds is Holds.SQUARE and not (spot.fault or covered):
+            self._believe(spot, Holds.NOTHING, spot.sighting, PLAIN)
+            return  # what is there now is still unread
+        elif covered and spot.holds is not Holds.NOTHING and not self._is_bare(spot):
+            spot.obscured = True
         else:
-            _confirm_in_place(findings, [old.cell])
-    return True
+            self._reread(spot, as_it_was, covered)
+        scene.unread &= ~footprint(scene, corners, smears=1 / 2)
 
+    def look_in(self, cell: Array) -> None:
+        """A free cell, given by its corners."""
+        look, corners = self._look, corners_of(pose_of(cell))
+        if look.is_covered(corners):
+            card = look.read(corners) if look.glance(corners) else None
+        else:
+            filled = look.share(self._scene.difference.solid, corners) > 1 / 2
+            card = look.read(likely := corners_of(pose_of(look.centred_on_change(cell))))
+            card = (
+                look.read_thoroughly(likely, card) if filled and not self._is_near_a_hand(corners) else card
+            )
+            if not card and filled and look.is_washed_out(corners):
+                self._note_square(corners)
+        if card:
+            self.note(card)
+        self._scene.unread &= ~footprint(self._scene, corners, 0.85)
 
-def _find_board(findings: Findings, box: Box) -> tuple[list[Sighting], dict[Cell, Sighting]]:
-    """The cards in a box, and the known ones among them. Their old size is tried first, being quicker."""
-    for side in dict.fromkeys([findings.layout.side or None, None]):
-        found = findings.deck.recogniser.search(findings.image, box, side)
-        if matched := match_board(findings.layout.aligned, found, findings.deck):
-            break
-    return found, matched
+    def search(self, outline: Array) -> None:
+        """A change away from the known cards."""
+        scene, look, board = self._scene, self._look, self._board
+        left, top, width, height = np.array(cv2.boundingRect(outline)) / scene.scale
+        square, side = look.square(outline), board.side_near((left + width / 2, top + height / 2))
+        card = look.read(square) if square else None
+        found = [card] if card and card.sure else []
+        sides: list[float | None] = [side] if side else []
+        if not any(spot.witnessed for spot in board.cards.values()):  # so their size proves nothing
+            sides.append(math.dist(*square[:2]) if square else None)
+        for side in sides:
+            # Only part of a card may have shown as a change.
+            guess = side or min(max(width, height, scene.side / scene.scale), min(scene.size) / 4)
+            margin = max(1.2 * guess - min(width, height), 0.4 * guess)
+            box = (
+                round(left - margin),
+                round(top - margin),
+                round(width + 2 * margin),
+                round(height + 2 * margin),
+            )
+            found = found or look.search(box, side)
+        if not found and square and not board.cards and not self._deck.knows_way_round:
+            found = look.search(box, side, other_way=True)
+        self.note_all(found or ([card] if card else []))
+        if not any(spot.sighting.sure for spot in board.cards.values()):
+            # In the lamp's reflection, only part of a card shows as a change.
+            lit = corners_of(similarity(left + width / 2, top + height / 2, min(width, height)))
+            if square or (max(width, height) < 3 * scene.side / scene.scale and look.is_washed_out(lit)):
+                self._note_square(square or lit)
 
+    def look_where_paused(self, pause: Pause) -> None:
+        scene, board, self._at_a_pause = self._scene, self._board, True
+        if pause.cell in board.free and pause.cell:
+            # All that shows of the arm may be its sleeve, and of the card a connector.
+            patch(scene.unread, pause.place, 2 * HAND * scene.side)[:] |= patch(
+                grown(scene.difference.differs, 1), pause.place, 2 * HAND * scene.side
+            )
+            self.look_in(board.free[pause.cell])
+        elif not board.cards and not any(
+            abs(middle(scene, each.sighting.corners) - pause.place) < 2 * scene.side for each in board.spots
+        ):
+            corner, width = (
+                (pause.place - (1.7 + 1.7j) * scene.side) / scene.scale,
+                round(3.4 * scene.side / scene.scale),
+            )
+            self.note_all(self._look.search((round(corner.real), round(corner.imag), width, width), None))
 
-def _survey(findings: Findings) -> bool:
-    """Search everywhere but plain table. True if that settles matters."""
-    box = findings.footprints.box(
-        standing_out(findings.change.difference.now), max(findings.footprints.size) * MARGIN
-    )
-    found, matched = _find_board(findings, box)
-    if matched:
-        _relocate(findings, matched, found)
-    elif any(each.sure for each in found):
-        findings.whole = True
-        start_grid(findings, found)
-    elif findings.whole:  # something hides the board, or the camera points elsewhere
-        for cell in findings.visible():
-            findings.confirm(cell, None)
-        for cell in findings.missing:
-            findings.layout.put(replace(findings.layout.tracks[cell], covered=True))
-    return findings.whole
+    def note_all(self, found: list[Sighting]) -> None:
+        """The sure cards go first, since an unsure reading may be half of one that lies between cells."""
+        for card in sorted(found, key=lambda each: not each.sure):
+            self.note(card, found)
 
+    def note(self, card: Sighting, company: Sequence[Sighting] = ()) -> None:
+        """Add a reading to the belief in its place. `company` is all that one search found."""
+        scene, board, deck = self._scene, self._board, self._deck
+        if (spot := board.spot_at(card)) and spot.holds is Holds.SQUARE and card.sure:
+            board.remove(spot, scene.time)
+        if not (spot := board.spot_at(card)):
+            if not self._is_plausible(card):
+                return
+            spot = self._new_spot(card, company)
+        card, old = turned_like(card, spot.sighting), spot.sighting
+        if spot.is_card and old.sure and self._agrees(card, spot):
+            # Glare, a finger or a neighbour's corner may have made it harder to read, but no other card.
+            self._believe(spot, spot.holds, card if card.sure else replace(old, corners=card.corners), PLAIN)
+            return
+        # A deep blur can make one card pass for another.
+        if board.cards and all(map(self._look.has_blurred, list(board.cards.values())[:3])):
+            card = replace(card, sure=False)
+        joins_board = spot.is_card or len(company) > 2 or board.is_beside_a_card(card)
+        weight = weigh(spot, card, scene, self._hands, joins_board, self._look.cards())
+        if weight and not spot.is_card and not spot.weighed and not deck.knows_way_round:
+            spot.weighed = True
+            if deck.weigh_way_round(scene.image, card.corners):
+                board.start_again()
+                card = turned_like(self._look.read(card.corners) or card, old)
+        spot.looked_at, spot.held = scene.time, weight == HELD
+        self._believe(spot, deck.meaning(card) if card.sure else Holds.UNNAMED, card, weight)
 
-def _was_swept(findings: Findings, touched: list[Cell]) -> bool:
-    """Whether bare table shows where cards were, and nothing has turned up elsewhere."""
-    board = findings.footprints.mask(findings.corners([*touched, *findings.cut_off()]), SMEARED)
-    elsewhere = findings.could_hold_a_card(without(findings.change.difference.solid, board))
-    return not elsewhere and all(map(findings.has_gone, findings.missing))
+    def _reread(self, spot: Spot, as_it_was: bool, covered: bool) -> None:
+        look, corners = self._look, spot.sighting.corners
+        bare = not as_it_was and self._is_bare(spot)
+        card = look.read(corners)
+        if spot.is_card and not (
+            bare or as_it_was or self._agrees(card, spot) or self._is_near_a_hand(corners)
+        ):
+            card = look.read_thoroughly(corners, card)
+        if spot.holds is Holds.SQUARE and as_it_was and not card:
+            return
+        spot.fault = None if covered or (card and card.sure) else look.fault(corners)
+        if card and (
+            card.sure or self._agrees(card, spot) or not (bare or (spot.fault and spot.sighting.sure))
+        ):
+            self.note(card)
+        elif spot.holds is Holds.NOTHING or spot.holds is Holds.SQUARE:
+            self._believe(spot, Holds.NOTHING, spot.sighting, PLAIN)
+        elif (
+            bare
+            and spot.fault not in ("bright", "dark")
+            and not is_under_an_arm(middle(self._scene, corners), self._hands, self._scene)
+        ):
+            self._believe(spot, Holds.NOTHING, spot.sighting, DOUBTFUL if covered else PLAIN)
+        else:
+            spot.obscured, spot.in_doubt = not as_it_was, bare
 
+    def _believe(self, spot: Spot, seen: Hashable, card: Sighting, weight: float) -> None:
+        scene, board, before = self._scene, self._board, spot.holds
+        if not spot.add(seen, weight):
+            if not spot.is_card:
+                spot.sighting = card
+                spot.since = scene.time if weight == HELD else spot.since
+            return
+        if seen is Holds.NOTHING:
+            board.remove(spot, scene.time)
+            return
+        if not isinstance(before, Holds) and before != seen and card.sure:
+            spot.since = self._let_go_at(card)  # it was turned or swapped
+        if spot.is_card:
+            board.lay(spot, card, scene.time)
+            spot.fault = None if card.sure else self._look.fault(card.corners)
+            spot.fault = "blur" if self._look.has_blurred(spot) else spot.fault
+        board.edition, board.light = board.edition + 1, scene.background.gain
+        spot.picture = picture_of(scene.image, spot.sighting.corners)
+        spot.signature = signature_of(scene.image, spot.sighting.corners)
+        if weight == PLAIN or before != seen:
+            read = footprint(scene, card.corners, smears=1)
+            scene.unread &= ~read
+            scene.take_in(without(read, self._hands.mask(scene)) if spot.holds == before else read)
 
-def _follow_slide(findings: Findings) -> bool:
-    """Look for the board elsewhere. True if it was found."""
-    footprints = findings.footprints
-    board = footprints.mask(findings.corners(findings.visible()), 1)
-    box = footprints.box(findings.change.difference.solid | board, findings.layout.side)
-    found, matched = _find_board(findings, box)
-    tracks = findings.layout.tracks
-    if 2 * sum(has_shifted(tracks[cell].sighting, new) for cell, new in matched.items()) <= len(matched):
-        return False
-    _relocate(findings, matched, found)
-    return True
+    def _new_spot(self, card: Sighting, company: Sequence[Sighting] = ()) -> Spot:
+        scene, look, since = self._scene, self._look, self._let_go_at(card)
+        came = self._at_a_pause or look.share(scene.visibility.changed, card.corners) > 1 / 3
+        if (
+            came and since < scene.time - VISITOR_SECONDS
+        ):  # it is too like the table to have shown as movement
+            since = scene.time
+        spot = Spot(card, card, look.table_at(card.corners, company), since, came, found_at=scene.time)
+        self._board.spots.append(spot)
+        return spot
 
+    def _note_square(self, corners: Corners) -> None:
+        square = Sighting((0, 0), corners, (), sure=False, confidence=0)
+        if not self._board.spot_at(square) and not self._look.is_covered(corners):
+            spot = self._new_spot(square)
+            spot.fault = "bright" if self._look.is_washed_out(corners) else None
+            self._believe(spot, Holds.SQUARE, square, PLAIN)
 
-def _relocate(findings: Findings, matched: dict[Cell, Sighting], found: list[Sighting]) -> None:
-    findings.whole = True
-    findings.layout = moved_layout(findings.layout, matched)
-    findings.missing, findings.arrivals = [], []
-    for cell, new in matched.items():
-        findings.confirm(cell, new)
-    _confirm_in_place(findings, [cell for cell in findings.visible() if cell not in matched])
-    for each in sorted(found, key=lambda each: -each.confidence):
-        # No change vouches for these, so a flower on the cloth must not pass for an unknown card.
-        if name_of(each) and findings.footprints.shows([each.corners])[0]:
-            findings.arrive(each)
-    # A checked cloth that repeats at the cards' own size reads as a tableful of unsure ones.
-    if sum(not each.sure for each in findings.arrivals) > MOST_UNSURE:
-        findings.arrivals = [each for each in findings.arrivals if each.sure]
-    update_layout(findings)
+    def _is_plausible(self, card: Sighting) -> bool:
+        """Whether a reading where nothing was known could be a card of this game."""
+        scene, look, board = self._scene, self._look, self._board
+        usual = board.side_near(card.center)
+        if usual and not 1 / MISSHAPEN < side_of(card) / usual < MISSHAPEN:
+            if not card.sure or any(spot.witnessed for spot in board.cards.values()):
+                return False
+            for spot in list(board.spots):  # nobody laid them, so they may be a pattern in the cloth
+                board.remove(spot, -math.inf)
+        if not card.sure and is_burnt_out(scene.now):
+            return False
+        if name_of(card):
+            return card.sure or look.share(scene.difference.differs | scene.unread, card.corners) > FILLED
+        came = look.share(scene.difference.solid, card.corners) > FILLED and not look.is_covered(card.corners)
+        return came and (board.is_beside_a_card(card) or not board.cards)
 
+    def _agrees(self, card: Sighting | None, spot: Spot) -> bool:
+        """Whether a reading bears a spot out. One that fits nothing well may be of a card turned half way."""
+        if not card or self._deck.meaning(turned_like(card, spot.sighting)) != self._deck.meaning(
+            spot.sighting
+        ):
+            return False
+        return bool(name_of(card)) or self._remains(spot)
 
-def _is_cleared(findings: Findings) -> bool:
-    """Whether every card has gone from a board too wide for an arm to hide.
+    def _remains(self, spot: Spot) -> bool:
+        corners = spot.sighting.corners
+        return bool(len(spot.signature)) and resembles(
+            spot.signature, signature_of(self._scene.image, corners)
+        )
 
-    Card by card, a sweep that reaches the picture's edge cannot be told from an arm of the table's colour.
-    """
-    cells = findings.visible()
-    tracks = [findings.layout.tracks[cell] for cell in cells]
-    corners = np.array(findings.corners(cells), np.float32).reshape(-1, 2)
-    if not cells or min(cv2.minAreaRect(corners)[1]) < WIDEST_ARM * findings.layout.side:
-        return False
-    if any(each.looks_as_it_did(findings.image) for each in tracks):
-        return False
-    return sum(map(findings.has_gone, cells)) >= BARE_SHARE * len(cells)
+    def _is_near_a_hand(self, corners: Corners) -> bool:
+        return bool(self._hands.mask(self._scene)[points(self._scene, corners, 1.2)].any())
+
+    def _is_bare(self, spot: Spot) -> bool:
+        """Nothing lies over the cards in a photograph, so whatever shows there instead is the table."""
+        like_table = self._scene.is_photograph or self._look.is_bare(spot.sighting.corners, spot.table)
+        return like_table and not self._remains(spot)
+
+    def _let_go_at(self, card: Sighting) -> float:
+        return float(np.median(self._scene.motion.moved_at[points(self._scene, card.corners)]))

@@ -1,53 +1,75 @@
-"""A card can reach the table unnoticed: in a blur, under another hand, or by being too like the table.
+"""Remembers where hands have paused, since a card can be too like the table to show as a change."""
 
-So the cells at which a hand paused, and seemed to leave nothing, are read all the same.
-"""
+from dataclasses import dataclass
 
 import numpy as np
 
 from vision.cards.poses import Array
+from vision.hands.handling import GRIP, RESTING_SECONDS
+from vision.hands.limbs import HAND
+from vision.hands.tracker import HandTracker
+from vision.hands.tracks import HandTrack
 from vision.scene import Scene
-from vision.scene.looks import SECOND_LOOK_SECONDS
+from vision.scene.thumbnails import patch
 from vision.sightings import Cell
-from vision.tracking.layout import Layout
+from vision.tracking.holding import is_near_edge
 
-HELD = 1.1  # card sides from the fingers to the middle of a card that they are laying
+MOST_PAUSES = 8
 
 
-class PausedCells:
+@dataclass(eq=False)
+class Pause:
+    track: HandTrack
+    time: float
+    place: complex  # in the thumbnail
+    cell: Cell | None  # the free one there; None before there is a board
+
+    def is_over(self, scene: Scene) -> bool:
+        seen = self.track.latest
+        left = seen.time < scene.time or abs(seen.tip - self.place) > 3 * GRIP * scene.side
+        return left and scene.motion.last_moved_near(self.place, scene.side / 3) < scene.time
+
+    def is_covered(self, scene: Scene) -> bool:
+        return bool(patch(scene.visibility.covered, self.place, scene.side * 0.7).mean() > 1 / 2)
+
+
+class Pauses:
     def __init__(self) -> None:
-        self._times: dict[Cell, float] = {}
-        self.met: set[Cell] = set()  # where a second hand has stirred, since the board last changed
+        self._open: list[Pause] = []
+        self.unexplained: Pause | None = None  # the latest that ended with no card seen to come or go
 
-    def note(self, scene: Scene, fingers: Array, cells: list[Cell], corners: Array) -> None:
-        """`fingers` is a place in the thumbnail, and `corners` are the cells' in the frame."""
-        apart = np.linalg.norm(corners.mean(1) * scene.scale - fingers, axis=1)
-        self._times |= {cells[index]: scene.time for index in np.flatnonzero(apart < HELD * scene.side)}
+    def update(self, scene: Scene, hands: HandTracker, cells: list[Cell], middles: Array) -> None:
+        """`cells` are the free ones beside the board, with their `middles` in the thumbnail."""
+        for track in hands.tracks:
+            seen = track.latest
+            if seen.time == scene.time and track.is_hand and 0 < seen.paused < RESTING_SECONDS:
+                nearest = int(np.abs(middles - seen.tip).argmin()) if cells else None
+                place, cell = (
+                    (seen.tip, None) if nearest is None else (complex(middles[nearest]), cells[nearest])
+                )
+                known = any(
+                    each.track is track and abs(each.place - place) < scene.side / 2 for each in self._open
+                )
+                if not known and (
+                    abs(place - seen.tip) < HAND * scene.side if cell else not is_near_edge(place, scene)
+                ):
+                    self._open = [*self._open[1 - MOST_PAUSES :], Pause(track, scene.time, place, cell)]
 
-    def note_meeting(self, scene: Scene, cells: list[Cell], points: tuple[Array, Array]) -> None:
-        """Two arms touch, so there is no telling where either pauses."""
-        stirred = scene.motion.moved_at[points].max(1) == scene.time
-        self.met |= self._times.keys() & {cells[index] for index in np.flatnonzero(stirred)}
-        self._times |= dict.fromkeys(self.met, scene.time)
+    def take_due(self, scene: Scene) -> Pause | None:
+        """One that has ended, with its place in view."""
+        self.unexplained = next((each for each in self._open[::-1] if each.is_over(scene)), self.unexplained)
+        due = next(
+            (
+                each
+                for each in self._open
+                if each.is_over(scene) and not (each.cell and each.is_covered(scene))
+            ),
+            None,
+        )
+        self._open = [each for each in self._open if each is not due]
+        return due
 
-    def under_a_hand(self, time: float) -> Cell | None:
-        """One where hands met, and where a hand has stayed."""
-        self.met = {cell for cell in self.met if self._times.get(cell, 0) > time - SECOND_LOOK_SECONDS}
-        return min(self.met, default=None)
-
-    def take_due(
-        self, scene: Scene, layout: Layout, cells: list[Cell], points: tuple[Array, Array]
-    ) -> int | None:
-        """The index of one that has come clear. `points` are the thumbnail's pixels in each cell."""
-        for cell, time in list(self._times.items()):
-            laid = any(track.since > time - SECOND_LOOK_SECONDS for track in layout.tracks.values())
-            if laid or cell in layout.tracks or cell not in cells:
-                del self._times[cell]
-                continue
-            index = cells.index(cell)
-            pixels = points[0][index], points[1][index]
-            rested = scene.time > scene.motion.moved_at[pixels].max() + 2 * SECOND_LOOK_SECONDS
-            if rested and scene.time > time and not scene.blocked[pixels].any():
-                del self._times[cell]
-                return index
-        return None
+    def explain(self, place: complex, reach: float) -> None:
+        """A card has come or gone here, which is what the hands near it paused for."""
+        self._open = [each for each in self._open if abs(each.place - place) > reach]
+        self.unexplained = None

@@ -1,197 +1,210 @@
 """Turns a stream of frames into a view of the cards on the table."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
+import cv2
 import numpy as np
 
-from vision.cards.poses import Array
-from vision.scene import Change, Obstacle, Scene
-from vision.scene.light import FLICKER_SECONDS
-from vision.scene.scene import DRIFT_SECONDS, USUAL_SIDE
+from vision.hands.handling import RESTING_SECONDS, seat_that_laid
+from vision.hands.tracker import HandTracker
+from vision.scene import Scene
+from vision.scene.thumbnails import Array, Mask, opened
 from vision.scene.visibility import Cause
-from vision.sightings import Cell, Image, Reference, View
-from vision.tracking.aiming import aiming_advice
-from vision.tracking.beside_hands import CellsBesideHands, inspect_cell
-from vision.tracking.card_checks import DeckReader
-from vision.tracking.findings import Findings
-from vision.tracking.footprints import CORE, SMEARED, Footprints
-from vision.tracking.inspection import inspect
-from vision.tracking.layout import Layout, TrackedCard, cells_around, cells_in_picture, has_shifted
-from vision.tracking.pauses import PausedCells
-from vision.tracking.unreadable import Unreadable, unreadable_cards
-from vision.tracking.updating import update_layout
+from vision.sightings import Cell, Reference, View
+from vision.tracking.belief import Holds, Spot
+from vision.tracking.board import Board
+from vision.tracking.footprints import footprint, in_picture, middle, points
+from vision.tracking.holding import cell_under_a_hand
+from vision.tracking.inspection import Inspector
+from vision.tracking.looking import Look
+from vision.tracking.queue import FILLED, GLIMPSED, Queue
+from vision.tracking.reader import DeckReader
+from vision.tracking.registration import register
+from vision.tracking.strangers import strangers
 
-HIDDEN_SHARE = 0.5  # of a cell's core
-RETURN_SECONDS = 2.0  # nobody lifts a card and lays it just as it was in less
+FURTHEST = 26  # cells from a card of the board: no picture shows more at a size that can be read
+TOGETHER_SECONDS = 0.9  # in which a doubtful card is believed, if it ever is
 
 
 class CardWatcher:
     """Reports state, not events, and knows no rules."""
 
-    def __init__(self, references: Sequence[Reference]) -> None:
-        self._deck = DeckReader(references)
-        self._scene: Scene | None = None
-        self._layout = Layout()
-        self._view = View()
-        self._reported: View | None = None
-        self._audited_at = -math.inf
-        self._audits = 0
-        # The board and the cells beside it: their corners, and the thumbnail's pixels in each.
-        self._cells: list[Cell] = []
-        self._corners = np.empty((0, 4, 2))
-        self._points: tuple[Array, Array] = np.empty((0, 1), int), np.empty((0, 1), int)
-        self._beside_hands = CellsBesideHands()
-        self._paused = PausedCells()
-        self._under_a_hand: Cell | None = None
-        self._unreadable: list[Unreadable] = []
-        self._lifted: list[tuple[float, TrackedCard]] = []  # lately, and when
+    def __init__(self, references: Sequence[Reference], mirrored: bool) -> None:
+        self.deck = DeckReader(references, mirrored)
+        self.board = Board()
         self.boxes: list[tuple[float, float, float, float]] = []  # of the cards, as shares of the picture
+        self.footprint: Mask | None = None  # where cards lie in the thumbnail, if there are any
+        self._queue = Queue(self.board)
+        self._scene: Scene | None = None
+        self._view, self._edition = View(), -1
+        self._reported: View | None = None
+        self._hidden_at = 0.0
+        self._under_hand: Cell | None = None
+        self._cells: list[Cell] = []
+        self._points = (np.empty((0, 1), int),) * 2
+        self._lost: set[Spot] = set()  # the cards that were missing at the last search for the board
 
-    def update(self, scene: Scene) -> View | None:
+    def set_references(self, references: Sequence[Reference]) -> None:
+        """Carry on with new pictures of the deck, by which every card is read afresh."""
+        self.deck = DeckReader(references, self.deck.mirrored)
+        for spot in self.board.spots:
+            spot.in_doubt = True
+
+    def update(self, scene: Scene, hands: HandTracker) -> View | None:
         """The new view, or None if it is as it was."""
         if scene is not self._scene:
-            self._scene = scene
-            scene.start_afresh()
-            return None
-        for change in scene.due:
-            if self._inspect(scene, change):
-                break
-        if not scene.begun:
-            self._audited_at = scene.time
-            return None
-        if scene.time >= max(self._audited_at, scene.motion.last_moved) + DRIFT_SECONDS:
-            self._audit(scene)
-        if not self._unreadable:
-            self._look_where_paused(scene)
-        if scene.compared_at == scene.time:
-            self._look_beside_hands(scene)
-            self._view = replace(self._view, hidden=self._hidden(scene))
+            self._scene, self._queue, self._edition = scene, Queue(self.board), -1
+        self._queue.update(scene, hands)
+        if not scene.is_unreadable:
+            self._work(scene, hands)
+        # Cards that lay there together are reported together.
+        forming = any(
+            spot.holds is Holds.NOTHING
+            and not spot.witnessed
+            and scene.time < spot.found_at + TOGETHER_SECONDS
+            for spot in self.board.spots
+        )
+        if self._edition != self.board.edition and not (forming and not self._view.cards):
+            self._describe(scene, hands)
+        if self._view is not self._reported or scene.compared_at == scene.time or self._view.hidden:
+            self._note_hidden(scene)
         if self._view is self._reported or self._view == self._reported:
             return None
         self._reported = self._view
         return self._view
 
-    def note_hands(self, scene: Scene, pauses: list[Array], touching: bool) -> None:
-        """Hands are pausing at these places in the thumbnail, and perhaps two are `touching`."""
-        for fingers in pauses:
-            self._paused.note(scene, fingers, self._cells, self._corners)
-        if touching:
-            self._paused.note_meeting(scene, self._cells, self._points)
-        self._under_a_hand = self._paused.under_a_hand(scene.time)
-
-    def trouble(self) -> tuple[Cause | None, Cell | None]:
-        """Why a card may be waiting unread, and where if a hand is the cause."""
-        if self._unreadable:
-            return self._unreadable[0].why, self._unreadable[0].cell
-        cell = next(iter(self._beside_hands.waiting), self._under_a_hand)
-        return ("hand", cell) if cell else (None, None)
-
-    def set_references(self, references: Sequence[Reference]) -> None:
-        """Carry on with new pictures of the deck. Given a new scene, every card is read afresh."""
-        self._deck = DeckReader(references)
-
-    def advice(self, image: Image, seen: set[Cause | None]) -> dict[str, Any]:
-        """How well the camera is aimed, in figures and in sentences."""
-        return aiming_advice(image, self._deck.recogniser.scan(image), seen)
-
-    def _inspect(self, scene: Scene, change: Change) -> bool:
-        """True if that dealt with the whole picture."""
-        findings = Findings(self._layout, self._deck, scene, change)
-        inspect(findings)
-        # Under a flickering lamp the next frame may show the card in a bright band.
-        rested = scene.time - scene.motion.moved_at[change.region.view(bool)].max()
-        may_wait = change.looks_left or (scene.flicker and rested < FLICKER_SECONDS)
-        if findings.doubtful and may_wait and not findings.whole:
-            return False
-        self._accept(findings)
-        return findings.whole
-
-    def _look_beside_hands(self, scene: Scene) -> None:
-        due = self._beside_hands.due(scene, self._layout, self._cells, self._corners, self._points)
-        for cell, corners in due:
-            self._inspect_cell(scene, cell, corners)
-
-    def _look_where_paused(self, scene: Scene) -> None:
-        index = self._paused.take_due(scene, self._layout, self._cells, self._points)
-        if index is not None:
-            self._inspect_cell(scene, self._cells[index], self._corners[index])
-
-    def _inspect_cell(self, scene: Scene, cell: Cell, corners: Array) -> None:
-        region = Footprints(scene).mask(corners, SMEARED)
-        change = Change(region, scene.difference, Obstacle.ARM, 1, scene.cover)
-        findings = Findings(self._layout, self._deck, scene, change)
-        if findings.layout.aligned and inspect_cell(findings, cell):
-            update_layout(findings)
-            self._accept(findings)
-            self._beside_hands.waiting.pop(cell, None)
-
-    def _accept(self, findings: Findings) -> None:
-        scene, change = findings.scene, findings.change
-        self._unreadable = unreadable_cards(findings, self._unreadable)
-        self._recall_lifted(findings.layout, scene.time)
-        if findings.layout.tracks.keys() != self._layout.tracks.keys():
-            self._paused.met.clear()
-        self._adopt(findings.layout, scene)
-        if findings.whole:
-            change = replace(change, region=np.ones_like(change.region))
-        if findings.whole or change.obstacle is not Obstacle.ARM:
-            seen = change.region[self._points].any(1)
-            for index in np.flatnonzero(seen):  # with no hand there, no card waits under one
-                self._beside_hands.waiting.pop(self._cells[index], None)
-        covered = [track.sighting.corners for track in self._layout.tracks.values() if track.covered]
-        scene.accept(change, findings.footprints.mask(covered, CORE))
-
-    def _recall_lifted(self, layout: Layout, time: float) -> None:
-        """Under a sleeve of the table's colour a card seems to go and come back. It was not laid again."""
-        before = self._layout.tracks
-        self._lifted = [(when, old) for when, old in self._lifted if time < when + RETURN_SECONDS]
-        for _, old in self._lifted:
-            cell = old.sighting.cell
-            new = None if cell in before else layout.tracks.get(cell)
-            if (
-                new
-                and self._deck.agree(old.sighting, new.sighting)
-                and not has_shifted(old.sighting, new.sighting)
-            ):
-                layout.put(replace(new, since=old.since))
-        self._lifted += [(time, old) for cell, old in before.items() if cell not in layout.tracks]
-
-    def _audit(self, scene: Scene) -> None:
-        """A card can go unnoticed, as from a dark table. Check the newest, and the others in turn."""
-        tracks, footprints = list(self._layout.tracks.values()), Footprints(scene)
-        self._audits, self._audited_at = self._audits + 1, scene.time
-        for track in (tracks[-1], tracks[self._audits % len(tracks)]) if tracks else ():
-            cards = [track.sighting.corners]
-            clear = footprints.shows(cards)[0] and not footprints.sample(scene.blocked, cards, 1).any()
-            if clear and not track.covered and not track.looks_as_it_did(scene.image):
-                scene.look_again(footprints.mask(cards, CORE))
-                return
-
-    def _adopt(self, layout: Layout, scene: Scene) -> None:
-        self._layout, footprints = layout, Footprints(scene)
-        corners = np.reshape([each.corners for each in layout.sightings], (-1, 4, 2))
-        around, places = cells_around(layout)
-        self._cells, self._corners = [*layout.tracks, *around], np.concatenate([corners, places])
-        self._points = footprints.points(self._corners, CORE)
-        subjects = [*corners[footprints.shows(corners)], *(each.corners for each in self._unreadable)]
-        shares = np.reshape(subjects, (-1, 4, 2)).clip(0, footprints.size) / footprints.size
-        self.boxes = list(map(tuple, np.hstack([shares.min(1), np.ptp(shares, axis=1)]).tolist()))
-        scene.cards = footprints.mask(corners, 1)
-        scene.side = (layout.side or USUAL_SIDE * max(scene.size)) * scene.scale
-        self._view = View(
-            {
-                cell: replace(track.sighting, since=track.since, picture=track.picture)
-                for cell, track in layout.tracks.items()
-            },
-            layout.grid,
-            cells_in_picture(layout, footprints),
-            near_edge=not footprints.shows(places).all(),
+    def _note_hidden(self, scene: Scene) -> None:
+        covered, cards = scene.visibility.covered, len(self._view.cards)
+        shares = covered[self._points].mean(1) > 1 / 2
+        # A card that has changed and is not yet read again is as good as hidden.
+        shares[:cards] |= (covered | scene.unread)[self._points][:cards].mean(1) > GLIMPSED
+        obscured = (cell for cell, spot in self.board.cards.items() if spot.obscured)
+        hidden = frozenset([*obscured, *(self._cells[index] for index in np.flatnonzero(shares))])
+        # Each view costs the referee a look, and an arm on the move would make one in every frame.
+        urgent = (
+            self._view is not self._reported
+            or not hidden
+            or set(self._cells[:cards][-1:]) & (hidden - self._view.hidden)
         )
+        if hidden != self._view.hidden and (urgent or scene.time > self._hidden_at + RESTING_SECONDS):
+            self._view, self._hidden_at = replace(self._view, hidden=hidden), scene.time
 
-    def _hidden(self, scene: Scene) -> frozenset[Cell]:
-        cells, shares = self._cells, scene.blocked[self._points].mean(1)
-        covered = [cell for cell, track in self._layout.tracks.items() if track.covered]
-        return frozenset([*covered, *(cells[index] for index in np.flatnonzero(shares > HIDDEN_SHARE))])
+    def is_watched(self, place: complex) -> bool:
+        """Whether a place in the thumbnail is near a card that may be in somebody's hand."""
+        scene = self._scene
+        held = (spot.sighting.corners for spot in self.board.spots if spot.held and not spot.drifted)
+        return bool(scene and any(abs(middle(scene, each) - place) < 2 * scene.side for each in held))
+
+    def trouble(self, scene: Scene, hands: HandTracker) -> tuple[Cause | None, Cell | None]:
+        """Why a card may be waiting unread, and where if a hand is the cause."""
+        board = self.board
+        spoilt = [spot for spot in board.spots if spot.fault and spot.holds]
+        # Of a board that is known, a card or two in the lamp's reflection hold nothing up.
+        if unread := [spot for spot in spoilt if not spot.sighting.sure] or (
+            spoilt if 2 * len(spoilt) > len(board.cards) else []
+        ):
+            return unread[0].fault, None
+        pause = self._queue.pauses.unexplained
+        visit = (pause.place, pause.time) if pause else None
+        self._under_hand = cell_under_a_hand(board, scene, hands, self._under_hand, visit)
+        return "hand" if self._under_hand else None, self._under_hand
+
+    def _work(self, scene: Scene, hands: HandTracker) -> None:
+        queue, board = self._queue, self.board
+        if not queue.budget:
+            return
+        cards = set(board.cards.values())
+        look = Look(scene, board, self.deck, queue.budget)
+        inspector = Inspector(look, hands, board, self.deck)
+        due = {spot: inspector.looks_as_it_did(spot) for spot in queue.spots(scene)}
+        if self._is_lost(scene, hands, due) and self._find_again(look, inspector):
+            return
+        for spot, as_it_was in due.items():
+            if spot in board.spots:
+                inspector.look_again(spot, as_it_was)
+        if queue.board_is_stirred(scene) and not hands.mask(scene).any():
+            return  # what looks new may be a known card that has moved
+        while queue.budget and (corners := queue.cell(scene)) is not None:
+            inspector.look_in(corners)
+        for outline in queue.patches(scene, hands):
+            inspector.search(outline)
+        for spot in cards.symmetric_difference(board.cards.values()):
+            queue.pauses.explain(middle(scene, spot.sighting.corners), 2.5 * scene.side)
+        if queue.budget and (pause := queue.pauses.take_due(scene)):
+            inspector.look_where_paused(pause)
+
+    def _is_lost(self, scene: Scene, hands: HandTracker, due: dict[Spot, bool]) -> bool:
+        """Whether most cards have newly gone from their places, with nothing over them."""
+        spots = list(self.board.cards.values())
+        missing = {spot for spot in spots if (not due[spot] if spot in due else spot.obscured)}
+        if not missing & due.keys():
+            self._lost &= missing
+            return False
+        corners = [spot.sighting.corners for spot in spots]
+        cover = hands.mask(scene) | scene.background.overlaid * (scene.background.overlaid.mean() < 1 / 2)
+        shown, clear = in_picture(scene, corners), cover[points(scene, corners)].mean(1) < FILLED
+        lost = {spot for spot, open_ in zip(spots, shown & clear, strict=True) if open_ and spot in missing}
+        stirred = scene.unread[points(scene, corners)].mean() > FILLED
+        is_new, self._lost = bool(lost - self._lost) or stirred, lost
+        return bool(is_new and 2 * len(lost) > shown.sum())
+
+    def _find_again(self, look: Look, inspector: Inspector) -> bool:
+        scene = look.scene
+        left, top, width, height = np.array(cv2.boundingRect(opened(scene.unread, 1))) / scene.scale
+        side = self.board.side_near((left + width / 2, top + height / 2)) or scene.side / scene.scale
+        box = round(left - side), round(top - side), round(width + 2 * side), round(height + 2 * side)
+        for size in (side, None) if width > scene.size[0] / 4 else (side,):
+            found = look.search(box, size)
+            if corners := register(self.board, found, self.deck):
+                self.board.move(corners)
+                for spot in self.board.spots:
+                    spot.table, spot.in_doubt = look.table_at(spot.sighting.corners), True
+                inspector.note_all(found)
+                scene.unread[:] = 0
+                return True
+        return False
+
+    def _describe(self, scene: Scene, hands: HandTracker) -> None:
+        board, self._edition = self.board, self.board.edition
+        spots = board.cards.values()
+        for spot in spots:
+            if spot.seat_for != spot.since:
+                spot.seat_for, spot.seat = (
+                    spot.since,
+                    seat_that_laid(middle(scene, spot.sighting.corners), spot.since, hands, scene),
+                )
+        cards = {
+            cell: replace(spot.sighting, since=spot.since, picture=spot.picture, laid_from=spot.seat)
+            for cell, spot in board.cards.items()
+        }
+        self._cells = [*cards, *board.free]
+        corners = np.reshape([*(each.corners for each in cards.values()), *board.free.values()], (-1, 4, 2))
+        self._points = points(scene, corners)
+        shown = dict(zip(self._cells, in_picture(scene, corners).tolist(), strict=True))
+        pictures = strangers(board)
+        self._view = View(
+            cards,
+            board.number,
+            frozenset(self._cells_in_picture(scene).difference(shown).union(filter(shown.get, shown))),
+            near_edge=not all(shown.get(cell, True) for grid in board.grids[:1] for cell in grid.beside),
+            other_deck=bool(pictures),
+            strangers=pictures,
+        )
+        if side := board.side_near((scene.size[0] / 2, scene.size[1] / 2)):
+            scene.side = side * scene.scale
+        self.footprint = footprint(scene, corners[: len(cards)]) if cards else None
+        subjects = np.reshape(
+            [spot.sighting.corners for spot in board.spots if spot.is_card or spot.fault], (-1, 4, 2)
+        )
+        shares = subjects[in_picture(scene, subjects)].clip(0, scene.size) / scene.size
+        self.boxes = list(map(tuple, np.hstack([shares.min(1), np.ptp(shares, axis=1)]).tolist()))
+
+    def _cells_in_picture(self, scene: Scene) -> set[Cell]:
+        if not self.board.grids:
+            return set()
+        grid, across = self.board.grids[0], min(round(max(scene.shape) / scene.side), FURTHEST)
+        cells: Array = (
+            np.mgrid[-across : across + 1, -across : across + 1].reshape(2, -1).T + grid.cards[0].cell
+        )
+        return set(map(tuple, cells[in_picture(scene, grid.roughly(cells))].tolist()))

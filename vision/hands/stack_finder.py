@@ -1,13 +1,12 @@
 """Finds what may be stacks: squares of a card's size that lie apart. The deck's back is optional."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.scene import Scene
-from vision.scene.thumbnails import Array, edges, grey, grown, strongest
+from vision.scene.thumbnails import Array, Mask, edges, grey, grown, strongest
 from vision.sightings import Image
 
 SIDE = 24  # pixels to which a card is scaled
@@ -18,6 +17,8 @@ INNER_HALF_SIDES, BORDER = range(7, 11), 2
 SQUARE = 0.05  # of the brightness: the contrast along a square's weakest side
 CORNERED = 2.0  # how much better a square fits at its best angle than at its worst; a glass fits at any
 LIKE_THE_BACK = 0.45  # correlation
+PLAIN = 12  # grey levels of pattern that count as none
+SAME_HUE = 0.06  # in shares of red, green and blue
 STANDS_OUT = 9  # in hundredths of the brightness, between a spot and most of what is round it
 # Weave, grain and shadows change the brightness far more than the hue. Printed flowers do the opposite.
 _HUE_FIRST = np.array([[0.5, 0, 0, 0], [0, 2.5, 0, -192], [0, 0, 2.5, -192]])
@@ -29,26 +30,24 @@ MOST_SPOTS = 12  # that are looked at closely
 class Square:
     """Something like a card, in the pixels of a thumbnail."""
 
-    at: Array
+    at: complex
     side: float
     is_back: bool
 
 
-def spots(scene: Scene) -> list[Array]:
-    """Where something of about a card's size differs in colour or pattern from what is all round it."""
-    by_hue = _spots(scene, _HUE_FIRST, MOST_SPOTS)
-    by_brightness = _spots(scene, _BRIGHTNESS_FIRST, MOST_SPOTS // 3)
-    return by_hue + [
-        at for at in by_brightness if all(math.dist(at, other) > scene.side / 2 for other in by_hue)
-    ]
+def spots(scene: Scene, side: float, taken: Mask) -> list[complex]:
+    """Where something of about this size differs in colour or pattern from what is all round it."""
+    by_hue = _spots(scene, side, taken, _HUE_FIRST, MOST_SPOTS)
+    by_brightness = _spots(scene, side, taken, _BRIGHTNESS_FIRST, MOST_SPOTS // 3)
+    return by_hue + [at for at in by_brightness if all(abs(at - other) > side / 2 for other in by_hue)]
 
 
-def _spots(scene: Scene, weights: Array, most: int) -> list[Array]:
-    step, size = round(1.1 * scene.side), round(0.35 * scene.side) * 2 + 1
+def _spots(scene: Scene, side: float, taken: Mask, weights: Array, most: int) -> list[complex]:
+    step, size = round(1.1 * side), round(0.35 * side) * 2 + 1
     hues = cv2.transform(cv2.cvtColor(scene.now, cv2.COLOR_BGR2YCrCb), weights)
     looks = [cv2.blur(each, (size, size)) for each in (hues, edges(scene.now) // 2)]
     padded = [cv2.copyMakeBorder(each, step, step, step, step, cv2.BORDER_REPLICATE) for each in looks]
-    height, width = scene.cards.shape
+    height, width = scene.shape
     apart = []
     for angle in np.arange(8) * np.pi / 4:
         left, top = step + round(step * np.cos(angle)), step + round(step * np.sin(angle))
@@ -64,21 +63,21 @@ def _spots(scene: Scene, weights: Array, most: int) -> list[Array]:
     )
     brightness = cv2.convertScaleAbs(cv2.blur(grey(scene.now), (3 * step, 3 * step)), beta=20)
     score = cv2.divide(score, brightness, scale=100)
-    score *= 1 - grown(scene.cards | scene.arms, scene.side / 3)
+    score *= 1 - grown(taken, side / 3)
     found = []
     for _ in range(most):
         _, best, _, place = cv2.minMaxLoc(score)
         if best < STANDS_OUT:
             break
-        found.append(np.array(place, float))
+        found.append(complex(*place))
         cv2.circle(score, place, step, (0,), cv2.FILLED)
     return found
 
 
-def _close_up(scene: Scene, at: Array, side: float) -> Image:
+def _close_up(scene: Scene, at: complex, side: float) -> Image:
     """The frame round a place, scaled so that a card of this side is SIDE across."""
     size = max(round(2 * REACH * side / SIDE / scene.scale), 1)
-    x, y = ((at + 0.5) / scene.scale - 0.5).tolist()
+    x, y = ((each + 0.5) / scene.scale - 0.5 for each in (at.real, at.imag))
     crop = cv2.getRectSubPix(scene.image, (size, size), (x, y))
     return cv2.resize(crop, (2 * REACH, 2 * REACH), interpolation=cv2.INTER_AREA)
 
@@ -89,15 +88,17 @@ def top_of(scene: Scene, square: Square) -> Image:
     return grey(_close_up(scene, square.at, square.side))[margin:-margin, margin:-margin]
 
 
-def square_near(scene: Scene, at: Array, back: Image | None) -> Square | None:
+def square_near(
+    scene: Scene, at: complex, side: float, back: Image | None, side_is_known: bool
+) -> Square | None:
     """The best square with its middle within most of a side of a place."""
-    crop = _close_up(scene, at, scene.side)
-    found = _best_square(crop, HALF_SIDES if scene.cards.any() else ANY_HALF_SIDES, back)
+    crop = _close_up(scene, at, side)
+    found = _best_square(crop, HALF_SIDES if side_is_known else ANY_HALF_SIDES, back)
     if back is not None and not found:
         # A pale border is lost against a pale table, and leaves a smaller square.
         inner = _best_square(crop, INNER_HALF_SIDES, back, BORDER)
         found = inner if inner and inner.is_back else None
-    scale = scene.side / SIDE
+    scale = side / SIDE
     return found and Square(at + found.at * scale, found.side * scale, found.is_back)
 
 
@@ -112,7 +113,7 @@ def _best_square(crop: Image, halves: range, back: Image | None, border: int = 0
     if contrast < SQUARE * (max(cv2.mean(crop)) + 20):
         return None
     half += border
-    middle = cv2.invertAffineTransform(turn) @ (x, y, 1) - (REACH - 0.5)
+    middle = complex(*cv2.invertAffineTransform(turn) @ (x, y, 1) - (REACH - 0.5))
     is_back = (
         back is not None
         and _likeness(cv2.getRectSubPix(turned, (2 * half + 4,) * 2, (x, y)), back) > LIKE_THE_BACK
@@ -152,6 +153,10 @@ def _likeness(picture: Image, back: Image) -> float:
         for each in sides
     ]
     picture = cv2.blur(picture, (2, 2))
+    if designs[0][2:-2, 2:-2].std((0, 1)).max() < PLAIN:  # it has only its hue to be known by
+        seen, printed = (each[4:-4, 4:-4].reshape(-1, 3) + 10.0 for each in (picture, designs[0]))
+        hues = seen / seen.sum(1, keepdims=True) - printed.mean(0) / printed.mean(0).sum()
+        return float((np.abs(hues).max(1) < SAME_HUE).mean() ** 2)
     return max(
         float(
             cv2.matchTemplate(
