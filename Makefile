@@ -64,6 +64,7 @@ $(VENV)/.lint-tools: $(VENV)/.installed
 	/usr/bin/python3 -m venv --system-site-packages $(VENV)
 	$(PIP) install 'chardet>=7.7' 'filelock>=4.7' 'gpiozero>=2' ifaddr platformdirs python-calamine segno tomli-w
 	$(PIP) install cv2-enumerate-cameras pi-heif tomlkit
+	$(PIP) install ai-edge-litert $$(/usr/bin/python3 systemd/requirements.py pyproject.toml | grep ^numpy)
 	$(PIP) install playwright pytest pytest-xdist
 	$(PIP) install $(PICAMERA)
 	$(PIP) install --no-deps --editable .

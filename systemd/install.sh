@@ -82,13 +82,17 @@ build_release() {
     $PYTHON -I "$HERE/requirements.py" "$scratch/pyproject.toml" >"$scratch/requirements.txt"
     [ ! -e "$DATA/voice.onnx" ] || echo "piper-tts>=1.3" >>"$scratch/requirements.txt"
     pip="$new/bin/python -I -m pip install --quiet --no-cache-dir --disable-pip-version-check"
-    $pip --only-binary=:all: --requirement "$scratch/requirements.txt"
+    grep -v litert "$scratch/requirements.txt" | $pip --only-binary=:all: --requirement /dev/stdin
+    # A 32-bit system on a 64-bit kernel passes for one that LiteRT is built for.
+    $pip --only-binary=:all: --requirement "$scratch/requirements.txt" || echo "Going on without LiteRT."
     $pip --no-deps --no-build-isolation --no-index "$scratch"
     numpy='import numpy; print(numpy.__file__)'
     [ "$("$new/bin/python" -I -c "$numpy")" = "$($PYTHON -I -c "$numpy")" ] ||
         fail "a package brought its own numpy, which would break the camera; nothing was changed"
     "$new/bin/python" -I -c 'import cv2, gpiozero, companion.cli.serve' ||
         fail "the new version does not load; nothing was changed"
+    # Not fatal: it says what is missing, and cards are refereed all the same.
+    COMPANION_MODELS=$MODELS PIP_NO_CACHE_DIR=1 "$new/bin/python" -I -m companion models || true
     rm -rf "$scratch"
     trap - EXIT
 }

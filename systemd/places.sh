@@ -2,6 +2,7 @@
 # Where an installation keeps things. Read by the installer, the uninstaller and the wrapper.
 NAME=tabletop-companion
 PROGRAM=/opt/$NAME
+MODELS=$PROGRAM/models
 DATA=/var/lib/$NAME
 DEFAULTS=/etc/default/$NAME
 UNITS=/etc/systemd/system

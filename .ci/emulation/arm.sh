@@ -32,13 +32,15 @@ add_wheels() {
     target=$ROOT/usr/local/lib/python3.11/dist-packages
     rm -rf "$target"
     echo "$1" | python3 -m pip install --quiet --target "$target" --requirement /dev/stdin --only-binary=:all: \
-        --python-version 3.11 --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64
+        --python-version 3.11 --platform manylinux2014_aarch64 --platform manylinux_2_27_aarch64 \
+        --platform manylinux_2_28_aarch64
+    rm -r "$target"/numpy* # Debian's own is used
     echo "$1" >"$ROOT/wheels.txt"
 }
 
 [ -x "$ROOT/python" ] || make_root
 wheels=$(sed -n '/^dependencies/,/^]/s/^ *"\(.*\)",$/\1/p' "$PROJECT/pyproject.toml" |
-    grep -Ev "^($(echo "$FROM_APT" | tr ' ' '|'))" && echo pytest)
+    grep -Ev "^($(echo "$FROM_APT" | tr ' ' '|'))" && printf '%s\n' pytest 'numpy<1.25')
 [ "$wheels" = "$(cat "$ROOT/wheels.txt" 2>/dev/null)" ] || add_wheels "$wheels"
 cd "$PROJECT"
 PYTHONPATH=$PROJECT OPENBLAS_NUM_THREADS=1 exec "$ROOT/python" "$@"

@@ -17,7 +17,7 @@ fingerprint() {
 # The unit's own command, as its user, on a network that exists only for this check.
 start_the_service() {
     command=$(sed -n 's/^ExecStart=//p' "$UNITS/$NAME.service")
-    COMPANION_HOME=$DATA COMPANION_PORT=8080 unshare --net sh -ec "
+    COMPANION_HOME=$DATA COMPANION_MODELS=$MODELS COMPANION_PORT=8080 unshare --net sh -ec "
         ip link set lo up
         setpriv --reuid $NAME --regid $NAME --init-groups $command &
         timeout 120 sh -c 'until busybox wget -qO- 127.0.0.1:8080/api/view; do sleep 1; done'
@@ -36,6 +36,8 @@ as_owner /src/systemd/install.sh
 as_owner /src/systemd/install.sh --hotspot
 apt-get install -y -qq --no-install-recommends busybox iproute2
 start_the_service
+# LiteRT runs beside the system's numpy.
+COMPANION_MODELS=$MODELS "$PROGRAM/current/bin/python" -I -c 'import vision.hands.models as m; assert m.load_models()'
 
 as_owner companion deck export builtin --out deck.zip
 as_owner companion deck import /home/owner/deck.zip

@@ -8,10 +8,10 @@ import click
 
 from companion.errors import BadInputError
 from hardware.errors import HardwareError
-from vision.errors import PictureError
+from vision.errors import ModelError, PictureError
 
 # Each is a module here with a click command named `command`.
-COMMANDS = ("bench", "deck", "demo", "die", "doctor", "hands", "replay", "scan", "serve", "watch", "words")
+COMMANDS = "bench deck demo die doctor hands models replay scan serve watch words".split()  # noqa: SIM905
 
 
 class _LazyGroup(click.Group):
@@ -44,7 +44,7 @@ def main(arguments: list[str] | None = None) -> int:
         return 130
     except click.ClickException as error:
         return _refuse(error.format_message())
-    except (BadInputError, HardwareError, PictureError) as error:
+    except (BadInputError, HardwareError, ModelError, PictureError) as error:
         return _refuse(str(error))
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))

@@ -13,6 +13,7 @@ from companion.cli.options import find_deck_folder
 from companion.decks.deck import BUILT_IN_FOLDER
 from companion.decks.references import load_references
 from companion.errors import BadInputError
+from vision.hands import weights
 
 DEPTH = 3  # levels of folders searched for labelled ones
 # Whether a folder holds some kind of labelled material, and the lines that score it.
@@ -38,6 +39,7 @@ def command(folder: Path | None, deck: Path | None, frames: int, seed: int, base
     """Measure accuracy and speed, on simulated tables or on a labelled FOLDER."""
     cv2.setNumThreads(1)
     reports = _labelled(folder, deck, baseline) if folder else _simulated(deck, frames, seed, baseline)
+    weights.provide()
     machine = f"{platform.machine()}, Python {platform.python_version()}, OpenCV {cv2.__version__}"
     click.echo(f"Processor time on one core: {machine}")
     for report in reports:

@@ -26,6 +26,7 @@ from hardware.errors import HardwareError
 from hardware.parts import Parts
 from hardware.pins import PINS_FILE, Pins, load_pins
 from hardware.walk import Walk
+from vision.hands import weights
 
 UNIT = Path("/etc/systemd/system/tabletop-companion.service")
 # A running panel looks every second for a doctor that wants its pins.
@@ -80,6 +81,8 @@ def _examine(home: Path, camera: str | None, walk: bool) -> Iterator[Finding]:
     yield from checkup.check_storage(home)
     yield from checkup.check_pins_file(home / PINS_FILE)
     yield _try_speech(home)
+    lacks = weights.problem()
+    yield Finding("hands", "fault" if lacks else "ok", lacks or "the models are here, and whole")
     serving = locks.is_held(home / locks.SERVING)
     if camera != "none":
         yield from checkup.check_attached_cameras()
@@ -125,7 +128,7 @@ def _ask_service(port_file: Path) -> Iterator[Finding]:
     if not mock:
         yield Finding("pins", "ok", "driven by the service")
     for warning in warnings:
-        if not (camera["message"] and camera["message"] in warning):
+        if not (camera["message"] and camera["message"] in warning) and warning != weights.problem():
             yield Finding("service", "fault", warning)
 
 

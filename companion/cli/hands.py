@@ -15,6 +15,7 @@ from companion.games.nobjects.sketch import RoundSketch
 from hardware.frames import Frame
 from hardware.sources import open_source
 from vision.hand_events import HandEvents, annotated
+from vision.hands import weights
 from vision.pictures import read_picture
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
@@ -53,6 +54,7 @@ def command(source: str, annotate: Path | None, drawing: Path | None, as_json: b
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         frames = iter(stack.enter_context(closing(open_source(source, read_picture))).read, None)
         film = stack.enter_context(closing(_AnnotatedFilm(annotate))) if annotate else None
+        weights.provide()
         for frame in frames:
             found = events.see(frame.image, frame.index, frame.time, frame.small)
             _echo(found, as_json)

@@ -22,6 +22,7 @@ from companion.home import find_home
 from companion.table.camera_choice import CameraChoice
 from companion.table.table import Table
 from hardware import locks, memory, service, speech
+from vision.hands import weights
 from web.access import Access
 from web.server import open_server
 
@@ -67,6 +68,7 @@ def run(
         access = Access(table.home)
         with closing(open_server(table, access, host, port)) as server, suppress(KeyboardInterrupt):
             signal.signal(signal.SIGTERM, lambda number, frame: server.close())
+            weights.provide()
             table.start()
             on_start()
             # The journal is no place for links that let people in.

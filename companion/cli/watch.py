@@ -21,6 +21,7 @@ from hardware.panel import Panel
 from hardware.pins import PINS_FILE
 from hardware.signals import Cue
 from hardware.sources import open_source
+from vision.hands import weights
 from vision.pictures import read_picture
 
 SIMULATED, AUTO = "simulated", "auto"
@@ -45,6 +46,7 @@ def command(source: str, deck_folder: Path | None, players: str | None, as_json:
     game.engine.other_deck.library = Library(home)
     index = 0
     with closing(_open(source, deck, settings.mains_hz)) as frames, suppress(KeyboardInterrupt):
+        weights.provide()
         # A recording runs on its own clock, so only a camera drives the lights.
         lights = PanelDriver(_open_panel(home), game.engine) if frames.live else None
         for frame in iter(frames.read, None):

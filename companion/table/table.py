@@ -283,7 +283,7 @@ class Table:
             self._session.settings_problem,
             self._panel.problem and f"The lights and buttons: {self._panel.problem}",
             self.panel_driver.problem,
-            self._vision.problem,
+            self._vision.warning,
         )
         return self._engine.snapshot(
             camera=self._camera, demo=self._demo, warnings=list(filter(None, warnings))

@@ -11,6 +11,7 @@ from companion.errors import BadInputError
 from companion.table.bundle import FrameRing
 from hardware.feed import CameraStatus, Feed, Opener
 from hardware.frames import Frame
+from vision.hands import weights
 from vision.observer import Observer, Watchlist
 from vision.sightings import Image, Observation
 
@@ -44,10 +45,16 @@ class VisionWorker:
         self._beat = time.monotonic()
         self.watchlist = Watchlist()
         self.problem: str | None = None
+        self._lacks: str | None = None
         self.image: Image | None = None
         self.recent = FrameRing()
 
+    @property
+    def warning(self) -> str | None:
+        return self.problem or (self._lacks if self._has_camera else None)
+
     def start(self) -> None:
+        self._lacks = weights.problem()
         self.feed.start()
         self._thread.start()
 
