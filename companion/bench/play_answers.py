@@ -127,7 +127,10 @@ class HonestPlayers(ABC):
             targets = [
                 it.move.target for it in cards if isinstance(it.move, Place) and it.move.target is not None
             ]
-            return ("name_victim", {"name": truth.players[targets[-1]]}) if targets else None
+            named = {"name": truth.players[targets[-1]]} if targets else None
+            if named and named in (each["arguments"] for each in question["choices"]):
+                return "name_victim", named
+            return "played_by", {"name": cards[-1].before.next}
         if question["id"] == "stalemate":
             return (next(iter(offered)), {}) if truth.ending else ("put_off", offered["put_off"])
         if question["id"] == "turn":

@@ -25,7 +25,7 @@ Recording = tuple[Belief, list[Clue]]
 HYPOTHESES = 12  # fewer than in play, for speed
 STEP = 0.3  # in log odds
 # The simulator is kinder than a real table, so a rate's log odds stay this near to the first guess.
-FURTHEST = 1.0
+FURTHEST = 0.65
 
 
 @click.group()

@@ -251,8 +251,8 @@ class NobsHost(Host[Nobs]):
                 self.caller.tell_foul(self.ledger)
             if self.referee.swept:
                 self.timer.pause()
-            elif self.naming.known:
-                self.turns.remember_seats()
+        if (self.refereeing or self.game is not self._told) and self.naming.known:
+            self.turns.remember_seats()
         if self.game is not self._told:
             self._tell_news(self._told, self.game)
             self._told, self.recounted = self.game, []
@@ -346,7 +346,7 @@ class NobsHost(Host[Nobs]):
 
     def _report_questions(self, standing: list[Question]) -> None:
         """Once for each, though it may fall silent and come up again."""
-        self._asked &= {each["id"] for each in standing}
+        self._asked &= {"victim", *(each["id"] for each in standing)}
         for each in standing:
             if not each.get("optional") and each["id"] not in self._asked:
                 self._asked.add(each["id"])

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from companion.games.nobs.clues import Clue, Effect
-from companion.games.nobs.seating import Seat, Seating, learnt
+from companion.games.nobs.seating import ANYWHERE, Seat, Seating, learnt
 from companion.games.nobs.turn_rates import Rates
 from companion.rules.nobs import moves
 from companion.rules.nobs.turns import Effects, Turns
@@ -60,7 +60,8 @@ class Hypothesis(NamedTuple):
     @property
     def merge_key(self) -> Hashable:
         """Hypotheses with the same key predict much the same, so they are summed."""
-        owing, seats = (self.debts, self.overdue, self.victim), (self.seating.way_round, self.remembered)
+        seats = self.seating.way_round, self.remembered, tuple(not it.sightings for it in self.seating.seats)
+        owing = self.debts, self.overdue, self.victim
         return self.turns, owing, seats, self.layers[:1], self.layers[-1:], self.drew_at is None
 
     def having(self, turns: Turns, at: float) -> "Hypothesis":
@@ -142,6 +143,8 @@ class Options:
             return rates.passes_on_last_card
         if passes >= len(turns.order) - len(turns.finished):
             return rates.passes_again
+        if not turns.begun:
+            return rates.passes_at_start
         if self._clue.needs_balls:
             return rates.passes_for_balls
         return rates.passes_after_another if passes else rates.passes
@@ -156,7 +159,7 @@ class Options:
         if turns.finished and not clue.blue_balls:  # play goes on, so whoever seemed to be out was not
             chance, turns = chance * WRONG_COUNT, turns.with_hand(turns.finished[-1], 1)
         ways = [_Way(chance, turns)]
-        seats_known = any(seat.sightings for seat in seats)
+        seats_known = any(seat.sightings for seat in seats) or (turns.begun and clue.angle is not None)
         if clue.by is None and not seats_known:
             return ways  # with no seat known, a pass would only shift every name along by one
         for way in ways:
@@ -211,16 +214,24 @@ class Options:
             ]
         for way in [way for way in ways if way.turns.turn == clue.by] or ways:
             turns = way.turns
-            chance = way.chance * (1 - self._idle) * (1 - self._cannot_play(turns)) * self._arms[turns.turn]
-            chance *= self._such_a_card(turns)
-            for effect in clue.effects:
-                victims = turns.victims_for(turns.turn) if effect.has_victim and turns.pile else []
-                victims = [clue.victim] if clue.victim in victims else victims
-                for victim in victims or (None,):
-                    yield (
-                        chance * effect.chance / max(len(victims), 1),
-                        partial(self._laid, way, effect, victim),
-                    )
+            chance = way.chance * (1 - self._idle) * (1 - self._cannot_play(turns)) * self._such_a_card(turns)
+            for effect, victim, share in self._effects(turns):
+                yield (
+                    chance * share * self._arms[turns.turn],
+                    partial(self._laid, way, effect, victim, clue.angle),
+                )
+                # A seat's first sighting may be a stray, which would put every name in the wrong place.
+                if clue.angle is not None and not self._before.seating.seats[turns.turn].sightings:
+                    stray = self._rates.stray_arm * ANYWHERE
+                    yield chance * share * stray, partial(self._laid, way, effect, victim, None)
+
+    def _effects(self, turns: Turns) -> Iterator[tuple[Effect, int | None, float]]:
+        """What the card may do, to which victim, and the chance of that."""
+        for effect in self._clue.effects:
+            victims = turns.victims_for(turns.turn) if effect.has_victim and turns.pile else []
+            victims = [self._clue.victim] if self._clue.victim in victims else victims
+            for victim in victims or (None,):
+                yield effect, victim, effect.chance / max(len(victims), 1)
 
     def _such_a_card(self, turns: Turns) -> float:
         """A last card must finish a nob, and few others do."""
@@ -229,7 +240,7 @@ class Options:
         share = 1 - WRONG_COUNT if turns.on_last_card else self._rates.finishes
         return share if finishes else 1 - share
 
-    def _laid(self, way: _Way, effect: Effect, victim: int | None) -> Hypothesis:
+    def _laid(self, way: _Way, effect: Effect, victim: int | None, angle: float | None) -> Hypothesis:
         clue, turns, player, steps = self._clue, way.turns, way.turns.turn, way.steps
         # At a table whose draws are often missed, one more is not worth a word.
         skipped = any(step.kind == "turn" for step in steps) or (way.missed and self._miss < 0.25)
@@ -243,7 +254,7 @@ class Options:
             steps += (Step("victim", victim),) if clue.victim is None else ()
         after = self._moved(way).writing_off([player]).having(turns, clue.at)
         return after._replace(
-            seating=after.seating.after_reach(player, clue.angle, self._rates),
+            seating=after.seating.after_reach(player, angle, self._rates),
             layers=(*after.layers, player),
             victim=after.victim if victim is None else victim,
             passed_over=self._before.turns.turn if skipped and clue.by is None else None,
@@ -268,7 +279,7 @@ class Options:
         before, rates, arms = self._before, self._rates, self._arms
         odds = (min(max(took, 0.02), 0.98) / (1 - min(max(took, 0.02), 0.98))) ** rates.took_trust
         in_turn = arms[before.turns.turn]
-        anyone = (sum(arms.values()) - in_turn) / (len(arms) - 1)
+        anyone = (sum(arms.values()) - in_turn) / max(len(arms) - 1, 1)
         idle = self._idle / (1 + odds) * (rates.hesitates * in_turn + (1 - rates.hesitates) * anyone)
         yield self._weight * idle, lambda: before._replace(idle=before.idle + 1)
         taking = (1 - self._idle) * odds / (1 + odds)
@@ -313,10 +324,10 @@ class Options:
             case Join() as change:
                 before = before._replace(seating=before.seating.after_joining(change.player))
                 return 1, before.having(turns.after_change(change), clue.at)
-            case Leave(player) as change:
-                return WALKS_OFF if player in turns.order else 1, before._replace(
-                    turns=turns.after_change(change)
-                )
+            case Leave(player) as change if player in turns.order:
+                # A hypothesis that has lost a player by guesswork must not end the game on that.
+                chance = WALKS_OFF * (1 if len(turns.order) > 2 else WALKS_OFF)
+                return chance, before._replace(turns=turns.after_change(change))
             case _:
                 return 1, before
         return 1 if right else WRONG_COUNT, before._replace(turns=turns)

@@ -11,8 +11,10 @@ from companion.games.nobs.turn_rates import Rates
 from companion.rules.roster import Order, with_item
 
 ANYWHERE = 1 / 360  # the density of an arm that could come from any side
-MOST_SIGHTINGS = 8  # that a seat averages, so that it follows a chair that shifts
-SURE_SIGHTINGS = 3
+# That a seat averages. With few, every name can creep along to the next seat, and stay there.
+MOST_SIGHTINGS = 30
+SURE_SIGHTINGS = 8  # what the last game's seat is worth, or one that a person names
+UNEVENNESS = 0.4  # of the usual gap between seats. Simulated ones are too even to fit it on.
 SEAT_DEGREES = 15.0  # either side of its middle
 HABIT_SIGHTINGS = 8  # what a fitted rate is worth, beside what this table has shown
 _ROOT_TWO_PI = math.sqrt(2 * math.pi)
@@ -58,7 +60,7 @@ class Seating(NamedTuple):
             if sightings:
                 spread = math.sqrt(variance * (1 + 1 / sightings))
             elif expected := self._expected(player, order):
-                seat, spread = expected[0], math.sqrt((rates.uneven_seats * expected[1]) ** 2 + 2 * variance)
+                seat, spread = expected[0], math.sqrt((UNEVENNESS * expected[1]) ** 2 + 2 * variance)
             else:
                 spread, stray = 1.0, 1.0
             near = math.exp(-0.5 * (turn_between(seat, angle) / spread) ** 2) / (spread * _ROOT_TWO_PI)
@@ -67,7 +69,7 @@ class Seating(NamedTuple):
 
     def drawing_arms(self, drawer: int, densities: dict[int, float], rates: Rates) -> dict[int, float]:
         """The same for a card of this player's, each weighted by the chance that it is that arm's to take."""
-        share = rates.handed_over / (len(densities) - 1)
+        share = rates.handed_over / max(len(densities) - 1, 1)
         others = {
             player: learnt(share, self.seats[player].handed, self.draws)
             for player in densities
@@ -89,9 +91,9 @@ class Seating(NamedTuple):
             moved = Seat((seat + error / (count + 1)) % 360, min(count + 1, MOST_SIGHTINGS), handed)
             seats, squares = with_item(self.seats, player, moved), self.squares + error**2 / (1 + 1 / count)
             return Seating(seats, self.way_round, self.draws, self.reaches + 1, squares)
-        # A seat that keeps being contradicted gives way, though not at once to somebody else's.
-        if count == 1 and self.sitter_at(angle) is not None:
-            return self
+        # A seat that keeps being contradicted gives way, though only slowly to somebody else's.
+        if count and self.sitter_at(angle) is not None:
+            return self.with_seat(player, Seat(seat, max(count - 1, 1), handed))
         return self.with_seat(player, Seat(seat, count // 2, handed) if count > 1 else Seat(angle, 1))
 
     def after_draw(self, drawer: int, arm: int, angle: float | None, rates: Rates) -> "Seating":
@@ -103,11 +105,11 @@ class Seating(NamedTuple):
         """Whoever sat there has changed places with this player."""
         other = self.sitter_at(angle)
         swapped = self if other is None else self.with_seat(other, self.seats[player])
-        return swapped.with_seat(player, Seat(angle, MOST_SIGHTINGS))
+        return swapped.with_seat(player, Seat(angle, SURE_SIGHTINGS))
 
     def after_joining(self, player: int) -> "Seating":
         """The others may shuffle along to make room."""
-        seats = tuple(seat._replace(sightings=min(seat.sightings, 2)) for seat in self.seats)
+        seats = tuple(seat._replace(sightings=min(seat.sightings, 3)) for seat in self.seats)
         return self._replace(seats=with_item(seats, player, Seat()))
 
     def with_seat(self, player: int, seat: Seat) -> "Seating":

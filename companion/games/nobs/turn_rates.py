@@ -16,6 +16,7 @@ class Rates:
     passes: float = 0.3
     passes_after_another: float = 0.5
     passes_again: float = 0.7  # on the same board as their last pass
+    passes_at_start: float = 0.22
     passes_for_balls: float = 0.3
     passes_on_last_card: float = 0.8
     finishes: float = 0.1  # of cards that are not a player's last: they finish a nob
@@ -29,7 +30,6 @@ class Rates:
     # Arms
     scatter: float = 0.04  # of a full turn: how one player's reaches differ, with either hand
     stray_arm: float = 0.04  # of reaches: they point anywhere
-    uneven_seats: float = 0.4  # of the usual gap between seats
 
 
 FITTED = Rates(**json.loads(FITTED_FILE.read_bytes()))

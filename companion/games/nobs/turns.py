@@ -19,7 +19,6 @@ from vision.sightings import Pile, PileVisit, Place
 REMINDER_SECONDS = 8.0  # that somebody has to pick up a card before being told again
 BLINK_SECONDS = 1.5  # no draw fits into a gap this short in watching the pile
 MOST_VISITS = 1500  # after which the pile counts as out of sight
-SURE_OF_DRAW = 0.9  # before it is reported, since a report cannot be withdrawn
 WORTH_A_WORD = 0.3  # the chance that a card came out of turn
 QUICK_HYPOTHESES, PREVIEW_HYPOTHESES = 8, 3  # enough to say whose a card is, and to preview a correction
 
@@ -239,7 +238,7 @@ class TurnFollower:
         return [at + REMINDER_SECONDS, at + DEBT_SECONDS]
 
     def take_news(self) -> list[tuple[str, bool]]:
-        """The draws that have become sure since this was last asked: whose, and whether each was seen."""
+        """The draws that have become likely since this was last asked: whose, and whether each was seen."""
         # Draws that only a card out of turn suggests are believed once play has gone on.
         if (
             not self.active
@@ -251,7 +250,7 @@ class TurnFollower:
         self._news_from, news, counts = self.belief, [], dict[int, int]()
         for player, seen in self.belief.best.taken:
             counts[player] = count = counts.get(player, 0) + 1
-            if count > self._reported.get(player, 0) and self._chance_of_draws(player, count) >= SURE_OF_DRAW:
+            if count > self._reported.get(player, 0) and self._chance_of_draws(player, count) >= LIKELY:
                 self._reported[player] = count
                 news.append((self._cast.names[player], seen))
         return news

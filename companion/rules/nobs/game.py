@@ -147,7 +147,7 @@ class Nobs(Turns):
         """Endings rest on counts, which the table may put right until it has confirmed the result."""
         plays_on = isinstance(move, moves.Place) and move.accepted and self.ending is not Ending.WENT_OUT
         names_late = isinstance(move, moves.NameVictim) and self.awaits_victim
-        recounts = isinstance(move, moves.SetHand | moves.SetHands | moves.Seat)
+        recounts = isinstance(move, moves.SetHand | moves.SetHands | moves.Seat | Leave)
         return not self.confirmed and (plays_on or names_late or recounts)
 
     def _may_name(self, target: int) -> bool:
@@ -204,7 +204,7 @@ class Nobs(Turns):
                 )
             case Leave():
                 game = self.after_change(move)
-                return game._end_if_certain() if game.next else game
+                return game._end_if_certain() if len(game.order) > 1 else game.changed(ending=None)
             case moves.SetTurn():
                 return self.with_turn(move.player)
             case moves.SetHand():

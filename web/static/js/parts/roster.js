@@ -34,11 +34,11 @@ function openNewcomer() {
 export const newcomerItem = ({ players, winners }) =>
   players.length > 0 && !winners && listItem("people", "Add a player", null, openNewcomer);
 
-export function leaverItem(name, { players, next }) {
+export function leaverItem(name, { players, winners }) {
   const text = players.length > 2 ? "The others play on." : "With one player left, the game ends unfinished.";
   async function leave() {
     if (await confirm(`Is ${name} leaving?`, text, "Yes, leaving"))
       await act("remove_player", { name }, null);
   }
-  return next && listItem("flag", `${name} is leaving`, null, leave);
+  return !winners && players.length > 1 && listItem("flag", `${name} is leaving`, null, leave);
 }
