@@ -9,8 +9,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
+import cv2
 
-from companion.bench.play import games_from
+from companion.bench.play import games_from, summary
+from companion.bench.play_score import Score
 from companion.decks.deck import load_deck
 from companion.decks.references import references_of
 from companion.games.nobs.clues import Clue
@@ -41,6 +43,7 @@ def main() -> None:
 @click.option("--pixels/--no-pixels", default=True, show_default=True)
 def record(folder: Path, films: Sequence[Path], games: int, seed: int, pixels: bool) -> None:
     """Keep each game's clues in FOLDER, with the true counts at its end as the last."""
+    cv2.setNumThreads(1)
     folder.mkdir(parents=True, exist_ok=True)
 
     def keep(name: str, game: WatchedGame, hands: Sequence[int]) -> None:
@@ -56,10 +59,13 @@ def record(folder: Path, films: Sequence[Path], games: int, seed: int, pixels: b
             for frame in iter(source.read, None):
                 game.see(frame)
         keep(film.stem, game, truth["summary"]["hands"])
+    score = Score()
     seeds = [each for each in range(seed, seed + games) if not (folder / f"{each}.clues").exists()]
     for each, players in zip(seeds, games_from(seeds, pixels=pixels), strict=True):
-        players.play()
+        score.add(players.play())
         keep(str(each), players.game, players.turns[-1].after.hands)
+    if seeds:
+        click.echo("\n".join([*score.faults, *summary(score)]))
 
 
 @main.command()

@@ -18,7 +18,7 @@ PLAYERS, TURNS, VISITS_A_TURN = 8, 100, 6
 
 def main() -> None:
     cards, chance = load_deck(None).cards, random.Random(1)
-    turns = next(game for seed in range(99) if len(game := deal(cards, seed, PLAYERS)) > TURNS)[:TURNS]
+    turns = next(it for seed in range(99) if len(it := deal(cards, seed, PLAYERS)) > TURNS)[:TURNS]
     game, vision = WatchedGame(cards, [], turns[0].before.players), MadeUpVision(turns, 1, 1)
 
     def milliseconds(event: Event) -> float:
