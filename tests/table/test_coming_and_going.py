@@ -197,7 +197,8 @@ def test_numbered_seats_keep_their_numbers_when_play_starts_again_unconfirmed(na
     assert (nameless.game["id"], names(nameless)) == (2, ["Player 3", "Player 4", "Player 1", "Player 2"])
 
 
-def test_clearing_the_table_ends_a_game_with_no_names(nameless):
+def test_one_press_ends_a_game_with_no_names_once_the_table_is_cleared(nameless):
     lay(nameless, "Ann", HEAD)
     nameless.lift(*list(nameless.cards))
+    answer(nameless, Press.ROLL)
     assert nameless.view["mode"] == "idle"

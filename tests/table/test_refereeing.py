@@ -100,6 +100,9 @@ def test_an_unread_card_is_a_move_and_is_named_in_its_place_when_it_can_be_read(
     row_of(nobs, BALLS, FORK)
     nobs.lay(SKIP, 2, **doubt)
     assert (nobs.board[2, 0], nobs.hands, nobs.light) == (None, [5, 5, 5], Light.UNSURE)
+    for seconds, aloud in ((1, 0), (5, 1)):
+        nobs.wait(seconds)
+        assert sum(report.get("about") == "card" for report in nobs.reports) == aloud
     nobs.lay(SHAFT, 3)
     nobs.restart()
     nobs.lay(HEAD, 1, 1, 90)

@@ -111,6 +111,8 @@ def name_victim(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
 def confirm_result(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     if not host.game.ending or host.over:
         raise RefusedError("not-now", "There is no result to confirm.")
+    if host.turns.behind:
+        raise RefusedError("not-now", "I am still counting. Try again in a moment.")
     if host.game.awaits_victim:
         raise RefusedError("not-now", "Name the Asshole's victim first. Their card may decide it.")
     _play(host, {"confirmed": True})

@@ -107,7 +107,7 @@ class NobsHost(Host[Nobs]):
         """A rematch starts one name later, and nobody's number may change with it."""
         name, dealt = self.game.players[player], len(self.match.states[0].players)
         if is_numbered(name):
-            return min(int(name.split()[1]), MOST_PLAYERS)
+            return min(int(name.split()[1]) or 1, MOST_PLAYERS)
         first = self.record.equipment.get("first seat", 1)
         return int(player + first - 1) % dealt + 1 if player < dealt else min(player + 1, MOST_PLAYERS)
 
@@ -200,7 +200,11 @@ class NobsHost(Host[Nobs]):
     def questions(self) -> list[Question]:
         """Who is who comes first at the end, and last before it, since the buttons answer the first."""
         referee, names = self.referee if self.refereeing else None, list(self.naming.questions())
-        asked = [] if self.over else list(questions.ask(self.match, referee, self.recounted))
+        asked = (
+            []
+            if self.over or (self.game.ending and self.turns.behind)
+            else list(questions.ask(self.match, referee, self.recounted))
+        )
         asked = names + asked if self.game.ending else asked + names
         return [each for each in asked if each["id"] not in self.put_off and not self.abandoned]
 
@@ -221,12 +225,12 @@ class NobsHost(Host[Nobs]):
         self.ledger.see(view)
         if self.refereeing:
             self.referee.review()
-        # With no phone, nobody can be asked whether the game is over.
-        nameless = self.refereeing and not (self._lent or self.referee.blind or self.rematch_players())
-        given_up = self.referee.swept and (nameless or (self.game.ending and not self._lent))
-        if (self.over or given_up) and before and lone_balls_laid(before, view, self.game.deck.values()):
+        # People who have no phone, or no patience, just begin the next game.
+        left = self.referee.swept and not (self._lent or self.referee.blind)
+        left = left and bool(self.game.ending or not self.rematch_players())
+        if (self.over or left) and before and lone_balls_laid(before, view, self.game.deck.values()):
             self.wants = "rematch"
-        elif nameless and had_cards and not (self.game.board.cards and (view.cards or self.game.ending)):
+        elif had_cards and not (self.game.board.cards or self.record.header["players"] or self._lent):
             self.wants = "end_game"
 
     def tick(self) -> None:

@@ -23,7 +23,8 @@ class Cast(NamedTuple):
 
     names: list[str]  # by index, newcomers included
     start: Belief
-    counting: bool  # how many play is being worked out, so that `names` has some to spare
+    # The log's line of players, if it has one. None while they are being counted, and `names` has spares.
+    deal: list[NobsLine] | None
 
     @classmethod
     def of(cls, game: Nobs, lines: Sequence[NobsLine], earlier: Mapping[str, float]) -> "Cast":
@@ -34,14 +35,14 @@ class Cast(NamedTuple):
             seats = [earlier[name] for name in game.players] if earlier.keys() >= set(game.players) else []
             start = Belief.of(openings([(Turns.dealt(len(names), cards), 1)], seats))
             joiners = (line["join"] for line in lines if "join" in line)
-            return cls(list(dict.fromkeys([*names, *joiners])), start, False)
+            return cls(list(dict.fromkeys([*names, *joiners])), start, [deal] if deal else [])
         fewest = max((count for count, name in enumerate(names, 1) if not is_numbered(name)), default=0)
         sizes = [count for count in TABLE_SIZES if fewest <= count <= max(2, cards // HAND_SIZE)]
         start = Belief.of(openings([(Turns.dealt(count, cards), TABLE_SIZES[count]) for count in sizes], []))
         angle = next((line.get("from") for line in lines if "place" in line), None)
         numbers = list(dict.fromkeys(_numbers_from(angle, earlier) + numbered(MOST_PLAYERS)))
         spare = [name for name in numbers[len(names) :] + numbers if name not in names]
-        return cls(list(dict.fromkeys(names + spare)), start, True)
+        return cls(list(dict.fromkeys(names + spare)), start, None)
 
 
 def _numbers_from(angle: float | None, earlier: Mapping[str, float]) -> list[str]:
@@ -68,8 +69,8 @@ def likeliest_log(
     if victims and belief.chance(lambda each: each.victim == best.victim) < LIKELY_VICTIM:
         lines.remove(victims[-1])
     _drop_doubtful_passes(belief, lines)
-    if not cast.counting:
-        return lines
+    if cast.deal is not None:
+        return cast.deal + lines
     if not any(seat.sightings for seat in best.seating.seats):
         return [line for line in lines if "inferred" not in line]  # with no arms seen, there are no players
     return [{"players": cast.names[: len(best.turns.hands)], "inferred": True}, *lines]

@@ -18,6 +18,7 @@ _DRAWS_OFFERED, _HANDS_OFFERED = 8, 5
 # While the camera follows turns, people are given this long to show the answer before they are asked.
 PATIENCE_SECONDS = 12.0
 DISPUTE_SECONDS = 2.0  # an arm of the table's colour can hide a card for this long
+REREAD_SECONDS = 4.0  # a hand or its shadow often spoils the first look at a card
 STUCK_SECONDS = 45.0  # with the pile empty and no card laid
 _PLAY_ON = no(choice("Play on", "put_off", question="stalemate"))
 
@@ -80,7 +81,7 @@ def _about_cards(match: Match[Nobs], referee: Referee) -> Iterator[Question]:
             )
             yield question("turn", f"Who laid that card? Was it {guess}?", yes(first), *others)
     if not (game.ending and referee.swept):
-        unread = (_about_unread(game, seen) for seen in referee.ledger.unread.values())
+        unread = (_about_unread(referee, seen) for seen in referee.ledger.unread.values())
         pending = (_about_card(match, card, referee) for card in referee.ledger.pending.values())
         for each in filter(None, (*_about_table(referee), *unread, *pending)):
             # Mending the picture may well answer it.
@@ -89,7 +90,7 @@ def _about_cards(match: Match[Nobs], referee: Referee) -> Iterator[Question]:
 
 def times_due(referee: Referee) -> list[float]:
     """The log's times at which waiting alone brings a question."""
-    waits = (PATIENCE_SECONDS, STUCK_SECONDS) if referee.turns.active else ()
+    waits = (REREAD_SECONDS, PATIENCE_SECONDS, STUCK_SECONDS)
     return [referee.disputed_since + DISPUTE_SECONDS, *(referee.last_moved_at + wait for wait in waits)]
 
 
@@ -188,11 +189,11 @@ def _about_table(referee: Referee) -> Iterator[Question]:
         yield question("dispute", text, put_back, take, trust, cell=cell, optional=fresh)
 
 
-def _about_unread(game: Nobs, seen: Seen) -> Question:
-    """Once play has gone on past the card, this is no longer asked aloud."""
-    cell = list(seen.cell)
+def _about_unread(referee: Referee, seen: Seen) -> Question:
+    """It is asked aloud only after a second look has failed, and until play goes on past the card."""
+    cell, board = list(seen.cell), referee.game.board
     key, ignore = f"card:{cell[0]},{cell[1]}", choice("It is not a move", "ignore_card", cell=cell)
-    optional = seen.cell in game.board.unnamed and seen.cell != game.board.last
+    optional = seen.cell in board.unnamed and (seen.cell != board.last or referee.quiet_for < REREAD_SECONDS)
     if seen.askew:
         fine = (
             [choice("It is fine there", "correct_card", **describe_card(it))]

@@ -33,13 +33,9 @@ class TurnFollower:
     def __init__(self, editor: LogEditor, room: Room, *, wanted: bool) -> None:
         self._editor, self._room, self._wanted = editor, room, wanted
         self._visits: list[Clue] = []
-        self._watching: list[
-            float
-        ] = []  # the log's times at which watching the pile began and ended, in turn
+        self._watching: list[float] = []  # when watching the pile began and ended, in turn
         self._emptied_at: float | None = None
-        self._set_aside: list[
-            tuple[int, list[float]]
-        ] = []  # for each undo: its depth, and the clues behind it
+        self._set_aside: list[tuple[int, list[float]]] = []  # each undo's depth, and its clues' times
         self._earlier: dict[str, float] = {}  # the last game's seats
         self._board_angle: float | None = None  # how the board lies in the picture
         self._aspect = 1.0
@@ -203,13 +199,10 @@ class TurnFollower:
     def out_of_turn(self) -> tuple[str, str] | None:
         """Who laid the latest card and whose turn it was, if it came out of turn and nothing has since."""
         belief, names = self.belief, self._cast.names
-        if (
-            not self.active
-            or self.behind
-            or belief.chance(lambda it: it.passed_over is not None) < WORTH_A_WORD
-        ):
+        chance = belief.chance(lambda it: it.passed_over is not None)
+        if not self.active or self.behind or chance < WORTH_A_WORD:
             return None
-        if self._cast.counting and len(belief.best.layers) <= len(belief.best.turns.order):
+        if self._cast.deal is None and len(belief.best.layers) <= len(belief.best.turns.order):
             return None  # the seats are still being found
         return next(
             (names[it.layers[-1]], names[it.passed_over])
@@ -240,12 +233,7 @@ class TurnFollower:
     def take_news(self) -> list[tuple[str, bool]]:
         """The draws that have become likely since this was last asked: whose, and whether each was seen."""
         # Draws that only a card out of turn suggests are believed once play has gone on.
-        if (
-            not self.active
-            or self.belief is self._news_from
-            or self.out_of_turn
-            or not self._editor.game.players
-        ):
+        if self.belief is self._news_from or self.out_of_turn or not self._editor.game.players:
             return []
         self._news_from, news, counts = self.belief, [], dict[int, int]()
         for player, seen in self.belief.best.taken:
@@ -289,11 +277,14 @@ class TurnFollower:
         return [clue for clue in self._visits + emptied if clue.at not in aside]
 
     def _read(self, cast: Cast, lines: Sequence[NobsLine]) -> list[tuple[Clue, NobsLine | None]]:
-        told = [line for line in lines if "inferred" not in line and "assumed" not in line]
+        told = [line for line in lines if line.keys().isdisjoint(("inferred", "assumed", "players"))]
         return read_clues(self._editor.match.states[0], cast.names, told, self._observed(), self._was_watched)
 
     def _explain(self, lines: Sequence[NobsLine]) -> list[NobsLine]:
-        """The same log with what was inferred worked out afresh, or as it is if that will take more steps."""
+        """The same log, with what was inferred worked out afresh.
+
+        It stays as it is while that will take more steps, and once its result has been confirmed.
+        """
         if not self.active:
             return list(lines)
         cast = Cast.of(self._editor.match.states[0], lines, self._earlier)
@@ -302,7 +293,7 @@ class TurnFollower:
         if self.filter.behind:
             return list(lines)
         self._cast, self.belief = cast, self.filter.beliefs[-1]
-        return likeliest_log(self.belief, clues, cast)
+        return list(lines) if lines and "confirmed" in lines[-1] else likeliest_log(self.belief, clues, cast)
 
     def _was_watched(self, start: float, end: float) -> bool:
         changes = bisect_right(self._watching, start)
