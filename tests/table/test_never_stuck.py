@@ -8,6 +8,9 @@ import pytest
 from companion.rules.nobs.cards import ROTATIONS
 from companion.table.commands import RefusedError
 from tests.rules.cards import DECK
+from tests.table.rig import OWNER
+from tests.table.test_turns import place_at
+from vision.sightings import PileVisit
 
 
 def meddle(rig, chance):
@@ -20,8 +23,21 @@ def meddle(rig, chance):
     choices = [choice for question in rig.game["questions"] for choice in question["choices"]]
     choice = chance.choice(choices or [{"command": "cannot_play", "arguments": {}}])
     lying, name = list(rig.cards), chance.choice(game.players or ["Ann"])
+    arm, other = place_at(chance.choice([0, 120, 240, 300])), chance.choice(["Di", "Ed", "Ann"])
     deeds = [
-        *[lambda: rig.lay(card.id, *cell, rotation, chance.random() < 0.9, chance.random() < 0.05)] * 8,
+        *[lambda: rig.step(PileVisit(rig.now, arm, chance.random()))] * 2,
+        lambda: rig.send(
+            chance.choice(["add_player", "remove_player", "rename_player", "played_by", "not_played_by"]),
+            name=chance.choice([name, other]),
+            to=other,
+            first=chance.random() < 0.5,
+        ),
+        *[
+            lambda: rig.lay(
+                card.id, *cell, rotation, chance.random() < 0.9, chance.random() < 0.05, laid_from=arm
+            )
+        ]
+        * 8,
         *[lambda: rig.send(choice["command"], **choice["arguments"])] * 3,
         lambda: rig.put(card.id, *cell, rotation),
         lambda: rig.lift(*lying[-1:]),
@@ -40,16 +56,19 @@ def meddle(rig, chance):
         chance.choice(deeds)()
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_meddling(idle, seed):
     chance = random.Random(seed)
     players = ["Ann", "Bo", "Cy"] if seed % 4 else []
-    for _ in range(200):
+    options = {"blue-balls": seed % 3 == 1, "penalty-card": seed % 2 == 1, "count-players": seed % 8 == 4}
+    for _ in range(150):
         if not idle.game or idle.game["winners"]:
-            idle.send("new_game", game="nobs", players=players, options={"blue-balls": seed % 3 == 1})
+            idle.send("new_game", game="nobs", players=players, options=options)
         meddle(idle, chance)
         if idle.game and players:
             assert sum(idle.hands) + idle.game["pile"] + len(idle.board) == 74
+    for game in idle.history.page(OWNER)["games"]:
+        assert idle.history.replay(OWNER, game["id"])["steps"]
     if idle.game and not idle.game["winners"]:
         idle.send("pause", paused=False)
         idle.look()

@@ -404,11 +404,10 @@ def confirm_foul(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
 
 @command()
 def ignore_card(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    """It is no move. With no cell, nor is any other card that is not in the log."""
-    if "cell" in arguments and (cell := moves.read_cell(arguments)) in host.game.board.unnamed:
+    """It is no move."""
+    if (cell := moves.read_cell(arguments)) in host.game.board.unnamed:
         host.editor.lift([cell])
-    unplayed = host.ledger.seen.keys() - host.game.board.cards.keys()
-    for cell in unplayed & {moves.read_cell(arguments)} if "cell" in arguments else unplayed:
+    if cell in host.ledger.seen and cell not in host.game.board.cards:
         host.ledger.dismiss(cell)
     host.corrected()
 

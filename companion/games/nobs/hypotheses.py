@@ -20,6 +20,8 @@ WRONG_COUNT = 0.01  # a move or a person's word is at odds with a hypothesis's h
 PAID_LATE = 0.25  # the next thing seen is a card that was owed before the latest move
 SECOND_PASS = 0.2  # a press just after a draw is the next player's, and not that draw's
 PILE_MISSEEN = 0.1  # for each card that a hypothesis has in a pile that has gone
+OFTEN = 0.25  # a share of a table's draws that go unseen
+SUREST_TOOK = 0.98
 PRESS_SECONDS = 7.0  # each time that this passes after a draw, a press is half as likely to be for it
 DEBT_SECONDS = 60.0  # after which a card that was owed is taken to have been drawn unseen
 
@@ -152,10 +154,8 @@ class Options:
     def _ways(self) -> list[_Way]:
         """To the player in turn, and to each later one if those between passed or left unseen."""
         before, clue, seats = self._before, self._clue, self._before.seating.seats
-        chance, turns = (
-            self._weight * (self._unpaid ** len(before.debts) if clue.watched else 1),
-            before.turns,
-        )
+        turns, chance = before.turns, self._weight
+        chance *= self._unpaid ** len(before.debts) if clue.watched else 1
         if turns.finished and not clue.blue_balls:  # play goes on, so whoever seemed to be out was not
             chance, turns = chance * WRONG_COUNT, turns.with_hand(turns.finished[-1], 1)
         ways = [_Way(chance, turns)]
@@ -171,16 +171,11 @@ class Options:
             possible = chance > self._faintest and (seats_known or clue.angle is not None)
             if (possible or wanted) and not after.all_stuck:
                 taken = way.taken + ((player, False),) * (turns.pile - after.pile)
-                ways.append(
-                    _Way(chance, after, (*way.steps, Step("unseen pass", player)), taken, way.missed + missed)
-                )
+                steps = (*way.steps, Step("unseen pass", player))
+                ways.append(_Way(chance, after, steps, taken, way.missed + missed))
             chance = way.chance * (WALKS_OFF if seats[player].sightings else ABSENT)
-            if (
-                seats_known
-                and chance > self._faintest
-                and len(turns.still_in) > 2
-                and player not in clue.present
-            ):
+            may_go = seats_known and len(turns.still_in) > 2 and player not in clue.present
+            if may_go and chance > self._faintest:
                 steps = (*way.steps, Step("leave", player))
                 ways.append(_Way(chance, turns.after_change(Leave(player)), steps, way.taken, way.missed))
         return ways
@@ -203,27 +198,21 @@ class Options:
 
     def _cards(self) -> Iterator[Option]:
         clue, ways = self._clue, self._ways()
-        first = ways[0]
-        if first.turns.begun and (
-            clue.by is not None or (clue.angle is not None and first.chance * OUT_OF_TURN > self._faintest)
-        ):
-            others = first.turns.victims_for(first.turns.turn)
+        turns, jump = ways[0].turns, ways[0].chance * OUT_OF_TURN
+        if turns.begun and (clue.by is not None or (clue.angle is not None and jump > self._faintest)):
             ways += [
-                _Way(first.chance * OUT_OF_TURN, first.turns.with_turn(it), (Step("turn", it),))
-                for it in others
+                _Way(jump, turns.with_turn(it), (Step("turn", it),)) for it in turns.victims_for(turns.turn)
             ]
         for way in [way for way in ways if way.turns.turn == clue.by] or ways:
             turns = way.turns
             chance = way.chance * (1 - self._idle) * (1 - self._cannot_play(turns)) * self._such_a_card(turns)
             for effect, victim, share in self._effects(turns):
-                yield (
-                    chance * share * self._arms[turns.turn],
-                    partial(self._laid, way, effect, victim, clue.angle),
-                )
+                laid = partial(self._laid, way, effect, victim)
+                yield chance * share * self._arms[turns.turn], partial(laid, clue.angle)
                 # A seat's first sighting may be a stray, which would put every name in the wrong place.
                 if clue.angle is not None and not self._before.seating.seats[turns.turn].sightings:
                     stray = self._rates.stray_arm * ANYWHERE
-                    yield chance * share * stray, partial(self._laid, way, effect, victim, None)
+                    yield chance * share * stray, partial(laid, None)
 
     def _effects(self, turns: Turns) -> Iterator[tuple[Effect, int | None, float]]:
         """What the card may do, to which victim, and the chance of that."""
@@ -243,7 +232,7 @@ class Options:
     def _laid(self, way: _Way, effect: Effect, victim: int | None, angle: float | None) -> Hypothesis:
         clue, turns, player, steps = self._clue, way.turns, way.turns.turn, way.steps
         # At a table whose draws are often missed, one more is not worth a word.
-        skipped = any(step.kind == "turn" for step in steps) or (way.missed and self._miss < 0.25)
+        skipped = any(step.kind == "turn" for step in steps) or (way.missed and self._miss < OFTEN)
         if turns.on_last_card and clue.finishes is False:
             turns = turns.with_hand(player, 2)
         turns = turns.after_card(effect.action)
@@ -277,7 +266,8 @@ class Options:
 
     def _visits(self, took: float) -> Iterator[Option]:
         before, rates, arms = self._before, self._rates, self._arms
-        odds = (min(max(took, 0.02), 0.98) / (1 - min(max(took, 0.02), 0.98))) ** rates.took_trust
+        took = min(max(took, 1 - SUREST_TOOK), SUREST_TOOK)
+        odds = (took / (1 - took)) ** rates.took_trust
         in_turn = arms[before.turns.turn]
         anyone = (sum(arms.values()) - in_turn) / max(len(arms) - 1, 1)
         idle = self._idle / (1 + odds) * (rates.hesitates * in_turn + (1 - rates.hesitates) * anyone)
