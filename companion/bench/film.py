@@ -52,14 +52,14 @@ def _score(film: Path, deck: Deck, truth: _Truth, step: int = 1) -> Iterator[str
     references = references_of(deck)
     game = WatchedGame(deck.cards, references, truth.players)
     events: list[tuple[int, Event]] = []
-    times, cost = [], 0.0
+    times, costs = [], {}
     with closing(open_source(str(film), read_picture)) as source:
         for frame in iter(source.read, None):
             times.append(frame.time)
             if frame.index % step == 0:
                 started = thread_time()
                 events += [(frame.index, report.fields) for report in game.see(frame)]
-                cost += thread_time() - started
+                costs[frame.index] = thread_time() - started
     seen = [(index, _gist(event, deck)) for index, event in events if event["event"] in ABOUT_CARDS]
     delays = _pair_off(truth.events, seen, times)
     others = len(seen) - len(delays)
@@ -77,7 +77,11 @@ def _score(film: Path, deck: Deck, truth: _Truth, step: int = 1) -> Iterator[str
     if delays:
         usual, latest = 1000 * median(delays), 1000 * max(delays)
         yield f"  verdict after the hand has left the picture: median {usual:.0f} ms, latest {latest:.0f} ms"
-        yield f"  all but decoding: {beside_sift(cost / len(delays), sift_pass(references, frame.image))}"
+        sift, total = sift_pass(references, frame.image), sum(costs.values())
+        yield f"  all but decoding, an event: {beside_sift(total / len(delays), sift)}"
+        slowest = max((cost for index, cost in costs.items() if index > seen[0][0]), default=0)
+        mean = f"{1000 * total / len(costs):.1f} ms, 1/{sift * len(costs) / total:.0f} of a pass"
+        yield f"  a frame: {mean}; the slowest after the first card, {slowest / sift:.2f} of a pass"
 
 
 def _read_truth(path: Path, deck: Deck) -> _Truth:

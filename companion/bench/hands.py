@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from time import thread_time
 from typing import Any
@@ -14,6 +15,8 @@ import numpy as np
 
 from companion.bench.drawing import found_in
 from companion.bench.running import run_on_folder
+from companion.decks.references import load_references
+from companion.errors import BadInputError
 from companion.simulator.decks import make_deck
 from hardware.frames import Frame
 from hardware.sources import open_source
@@ -21,9 +24,10 @@ from vision.hand_events import Event, HandEvents
 from vision.observer import Observer, WatchedDeck, Watchlist
 from vision.pictures import read_picture
 from vision.scene.thumbnails import Mask, grown, thumbnail
-from vision.sightings import View
+from vision.sightings import PileVisit, View
 
-TRUTH = "truth.json"
+TRUTH, TAKES = "truth.json", "draws.json"
+TAKE_SECONDS = 0.4  # between a take and its label
 SKIN = np.array([40, 133, 85]), np.array([255, 165, 130])  # Y, Cr, Cb
 FINGER_PIXELS = 5  # of a thumbnail: anything thinner is a die's edge
 
@@ -32,13 +36,15 @@ Films = dict[Path, Labels]
 
 
 def holds(folder: Path) -> bool:
-    return bool(_read(folder))
+    return bool(_read(folder)) or (folder / TAKES).exists()
 
 
 def report(folder: Path) -> Iterator[str]:
     for score, films in _read(folder):
         yield from score(films)
         yield found_in(films)
+    for film in sorted(folder.glob("*.mp4")) if (folder / TAKES).exists() else ():
+        yield _takes(film)
 
 
 def _read(folder: Path) -> list[tuple[Callable[[Films], Iterator[str]], Films]]:
@@ -120,6 +126,24 @@ def _fingertips(films: Films) -> Iterator[str]:
     yield f"  {', '.join(each_film)}"
     yield f"  {counts['pointing']} were said to point; {counts['others']} tips elsewhere in those frames"
     yield _cost(counts)
+
+
+def _takes(film: Path) -> str:
+    """Visits to the pile that were more likely draws than not, against the frames in which a card left it."""
+    try:
+        frames = list(map(int, json.loads(film.with_name(TAKES).read_bytes())["takes_at_frames"]))
+    except (ValueError, KeyError, TypeError) as error:
+        raise BadInputError(f"{film.with_name(TAKES)}: it needs a list of takes_at_frames") from error
+    observer, seen, true = Observer(), [], []
+    observer.watch(
+        Watchlist(WatchedDeck(film, 0, partial(load_references, film.parent / "deck")), hands=True)
+    )
+    for frame in _frames(film):
+        true += [frame.time] * (frame.index in frames)
+        visits = (each for each in observer.observe(frame.image, frame.time) if isinstance(each, PileVisit))
+        seen += [each.time for each in visits if each.took > 1 / 2]
+    found = sum(any(abs(time - each) < TAKE_SECONDS for each in seen) for time in true)
+    return f"Takes from the pile in {film}: {found} of {len(frames)}, {len(seen) - found} false"
 
 
 def _never_clear(films: Films) -> Iterator[str]:
