@@ -1,10 +1,12 @@
 """From sightings of hands to pictures."""
 
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from companion.games.nobjects import sketch
 from companion.games.nobjects.pictures import MOST_PICTURES, MOST_POINTS, within_limits
 from companion.games.nobjects.sketch import RoundSketch
 from tests.drawing.fingers import (
@@ -122,3 +124,19 @@ def test_a_round_keeps_only_so_much():
         MOST_POINTS - 0.5, abs=0.5
     )
     assert len(within_limits(sketch_of(drawing()).pictures() * 20)) == MOST_PICTURES
+
+
+def test_taps_here_and_there_are_no_drawing():
+    corners = facing(BOTTOM, SQUARE * 3)
+    taps = [tip for hop in pairwise(corners) for tip in along(list(hop), 40) + [hop[1]] * 8]
+    assert sketch_of(visit(taps)).pictures() == []
+
+
+def test_a_long_round_keeps_its_latest_strokes(monkeypatch):
+    monkeypatch.setattr(sketch, "MOST_VISITS", 2)
+    (picture,) = sketch_of(*[drawing()] * 3, *[drawing(TRIANGLE)] * 2).pictures()
+    assert miss(picture, TRIANGLE, strength=0) < 0.04
+    last = along(facing(BOTTOM, TRIANGLE))
+    monkeypatch.setattr(sketch, "MOST_SAMPLES", len(visit(last)) - 20)
+    (picture,) = sketch_of(visit(along(facing(BOTTOM, SQUARE * 3)) + last)).pictures()
+    assert miss(picture, TRIANGLE, strength=0) < 0.15

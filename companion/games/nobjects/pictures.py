@@ -49,14 +49,14 @@ def picture_of(lines: Sequence[FingerLine], down: complex) -> Picture:
 
 
 def within_limits(pictures: Sequence[Picture]) -> list[Picture]:
-    """The latest pictures come first, since the last is the one that was guessed."""
+    """The latest pictures and strokes come first, since the last is the one that was guessed."""
     kept: list[Picture] = []
     room = MOST_POINTS
     for picture in reversed(pictures[-MOST_PICTURES:]):
-        strokes = []
-        for stroke in picture:
-            if len(points := stroke["points"][:room]) > 1:
-                strokes.append({**stroke, "points": points})
+        strokes: Picture = []
+        for stroke in reversed(picture):
+            if room > 1 and len(points := stroke["points"][-room:]) > 1:
+                strokes.insert(0, {**stroke, "points": points})
                 room -= len(points)
         if strokes:
             kept.insert(0, strokes)

@@ -1,6 +1,7 @@
 """One round's drawing: whose finger made it, and where each wipe began a new picture."""
 
 from bisect import bisect
+from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +12,7 @@ from companion.games.nobjects.wipes import WipeDetector
 from vision.sightings import CameraMoved, Hand, Hands, Place
 
 GONE_SECONDS = 0.5
-MOST_SAMPLES = 6000  # of one visit: five minutes
+MOST_SAMPLES = 6000  # of one visit: the latest five minutes
 IDLE_SAMPLES = 60  # kept of a hand that has yet to point
 MOST_VISITS = 100
 MOST_WIPES = 300  # of one visit
@@ -35,16 +36,16 @@ class Visit:
     def add(self, sample: Sample) -> None:
         self.seen_at = sample.time
         self.pointed |= sample.pose == "point"
-        if self.samples and (wipe := self.detector.see(sample)) is not None and len(self.wipes) < MOST_WIPES:
-            self.wipes.add(wipe)
-        if len(self.samples) < MOST_SAMPLES:
-            self.samples.append(sample)
-        if not self.pointed:
-            del self.samples[:-IDLE_SAMPLES]
+        if self.samples and (wipe := self.detector.see(sample)) is not None:
+            self.wipes = set(sorted({*self.wipes, wipe})[-MOST_WIPES:])
+        self.samples.append(sample)
+        del self.samples[: -(MOST_SAMPLES if self.pointed else IDLE_SAMPLES)]
 
     def trace(self, gone: bool) -> None:
         self.lines = lines_of(self.samples, gone)
-        seats = np.array([each.seat for each in self.samples if each.pose == "point" or not self.pointed])
+        seats = np.array(
+            [each.seat for each in [it for it in self.samples if it.pose == "point"] or self.samples]
+        )
         self.seat = complex(np.median(seats.real), np.median(seats.imag))
 
     @property
@@ -64,7 +65,7 @@ class RoundSketch:
 
     def __init__(self) -> None:
         self._present: dict[int, Visit] = {}
-        self._past: list[Visit] = []
+        self._past: deque[Visit] = deque(maxlen=MOST_VISITS)
         self._time = 0.0
         self._aspect = 1.0
         self._moves: list[CameraMoved] = []
@@ -120,7 +121,7 @@ class RoundSketch:
     def _keep(self, visit: Visit) -> None:
         visit.trace(gone=True)
         visit.samples = []
-        if (visit.lines or visit.wipes) and len(self._past) < MOST_VISITS:
+        if visit.lines or visit.wipes:
             self._past.append(visit)
 
     def _sample(self, hand: Hand) -> Sample:
@@ -146,4 +147,4 @@ class RoundSketch:
 
 def _is_enough(lines: list[FingerLine]) -> bool:
     seconds = sum((SPACING / line.speeds).sum() for line in lines)
-    return bool(seconds >= LEAST_SECONDS and sum(line.length for line in lines) >= LEAST_DRAWN)
+    return bool(seconds >= LEAST_SECONDS and sum(line.drawn for line in lines) >= LEAST_DRAWN)

@@ -26,6 +26,8 @@ SMOOTHING = 14  # passes, which together spread a point over about two fingers
 SHORTEST_LINE = 1.5
 AT_EDGE = 5  # a hand first or last seen this near to the picture's edge came in or went out there
 PAUSE_SECONDS = 0.19  # within a finger's width
+HOP_SECONDS = 0.45
+DARTING = 15, 4.5  # a second; and the quick parts of a line over its slow ones
 QUICK = 18  # a second
 STRAIGHT = 0.7  # the cosine within which a reach keeps its direction
 
@@ -52,6 +54,16 @@ class FingerLine:
     @property
     def length(self) -> float:
         return SPACING * (len(self.points) - 1)
+
+    @property
+    def drawn(self) -> float:
+        """Its length, leaving out hops between one tap and the next. Darting about is no drawing at all."""
+        slow, usual, fast = np.quantile(self.speeds, (0.1, 0.5, 0.9))
+        if usual > DARTING[0] and fast > DARTING[1] * slow:
+            return 0
+        stops = np.diff(self.times) * self.speeds[1:] > 2 * SPACING  # the speeds leave pauses out
+        stretches = np.split(self.times, np.flatnonzero(stops) + 1)
+        return sum(SPACING * (len(each) - 1) for each in stretches if np.ptp(each) > HOP_SECONDS)
 
 
 def lines_of(samples: Sequence[Sample], gone: bool) -> list[FingerLine]:
@@ -128,7 +140,8 @@ def _pointing(run: list[Sample]) -> Iterator[list[Sample]]:
     for spell in np.split(pointed, np.flatnonzero(np.diff(pointed) > allowed) + 1):
         if len(spell):
             first, last = np.searchsorted(times, (spell[0] - NOTICED_SECONDS, spell[-1]))
-            yield [each for each in run[first : last + 1] if each.pose != "flat"]
+            if 2 * len(spell) > last - first:  # a hand that shifts things about points only now and then
+                yield [each for each in run[first : last + 1] if each.pose != "flat"]
 
 
 def _smoothed(run: list[Sample], finger: float) -> FingerLine | None:
