@@ -1,13 +1,17 @@
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
 import pytest
 
+from companion.simulator.conditions import CONDITIONS
+from companion.simulator.decks import make_deck
 from companion.simulator.dice import SETS, LyingDie, with_dice
+from companion.simulator.tabletop import Tabletop
 from tests.dice.tables import noisy, table, with_arm
 from vision.dice import Throw
-from vision.observer import Observer, Watchlist
+from vision.observer import Observer, WatchedDeck, Watchlist
 from vision.sightings import Thrown
 
 FOUR = LyingDie(4, 150 + 90j, 32, 10)
@@ -222,3 +226,23 @@ def test_another_camera_starts_afresh():
     film = Film()
     film.show(with_dice(table("oak", (160, 120)), [replace(FOUR, centre=80 + 60j)]), 1)
     assert film.faces == []
+
+
+def test_cards_left_from_the_last_game_are_no_dice():
+    deck, observer, seen = make_deck("painted", 1), Observer(), []
+    top = Tabletop(deck.pictures, replace(CONDITIONS["plain"], card_pixels=64), 1, (960, 540))
+    cards, times = list(deck.pictures)[-6:], (index / 10 for index in range(1000))
+
+    def play():
+        for time in islice(times, 10):
+            seen.extend(observer.observe(top.frame(time), time))
+
+    for column, card in enumerate(cards[:3]):
+        top.put(card, (column, 0), 0)
+    observer.watch(Watchlist(WatchedDeck(1, 0, deck.references)))
+    play()
+    observer.watch(Watchlist(dice=True))
+    for column, card in enumerate(cards):  # one of these is very like a four
+        top.put(card, (2 * column - 5, 2), 0)
+        play()
+    assert not [each for each in seen if isinstance(each, Thrown)]

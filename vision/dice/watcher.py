@@ -10,13 +10,14 @@ from vision.dice.regions import Box, find_dice_in, find_dice_on
 from vision.hands.tracker import HandTracker
 from vision.scene import Scene
 from vision.scene.scene import STILL_SECONDS
-from vision.scene.thumbnails import Array, Mask, both, grown, without
+from vision.scene.thumbnails import Array, Mask, grown, square_around, without
 from vision.sightings import Image
 
 PATIENCE_SECONDS = 1.5  # that dice must rest while a hand is in view, in case it hides some
 SETTLING_SECONDS = 0.8  # too short to pick a die up and throw it again
 SPIN_SECONDS = 5.0  # the longest a die may spin; whatever moves for longer is a screen or a candle
 _HAND_CLEARANCE = 1.2  # die sides from a die's centre: a hand any nearer has not let go
+_CARD = 2.5  # die sides across the smallest card
 _NUDGE = 1.0  # die sides that a die may slide, unturned, and still be the same roll
 _SAME_LOOK = 0.85  # correlation between two pictures of a die that has not turned
 
@@ -55,14 +56,14 @@ class DiceWatcher:
     def _read(self, moving: Mask) -> list[Die]:
         """The new dice, unless a hand or a rolling die makes it too soon to say."""
         scene, landed = self.scene, self._unread
-        busy = self._arms | both(moving, scene.difference.solid)
+        busy = self._arms | (moving & scene.difference.solid)
         if busy.any():
             rested = scene.time - scene.motion.moved_at[landed.view(bool)].max()
             rolling = without(busy, grown(self._arms | scene.visibility.covered, 3)).any()
             if min(rested, scene.time - self._tried_at) < (SPIN_SECONDS if rolling else PATIENCE_SECONDS):
                 return []
         dice = self._new_dice(landed)
-        if any(not die.sure and both(self._around([die]), moving).any() for die in dice):
+        if any(not die.sure and (self._around([die]) & moving).any() for die in dice):
             return []  # it spins on the spot
         if dice and busy.any() and self._hand_is_on(dice):
             self._tried_at = scene.time
@@ -79,15 +80,22 @@ class DiceWatcher:
         if not any(die.sure for die in found):
             # A die that lands just where another lay changes only a few pips.
             wider = find_dice_on(self.scene.image, grown(where, self.scene.side))
-            found = [die for die in wider if die.sure and both(self._around([die]), where).any()] or found
-        return [die for die in found if not self._lay_there(die)]
+            found = [die for die in wider if die.sure and (self._around([die]) & where).any()] or found
+        return [die for die in found if not (self._lay_there(die) or self._is_on_a_new_card(die))]
+
+    def _is_on_a_new_card(self, die: Die) -> bool:
+        """Art can look like pips. A die that is thrown changes little but its own place."""
+        centre, side = die.centre * self.scene.scale, die.side * self.scene.scale
+        squares = (each for each in self.scene.visibility.islands if square_around(each))
+        larger = (each for each in squares if cv2.contourArea(each) > (_CARD * side) ** 2)
+        return any(cv2.pointPolygonTest(each, (centre.real, centre.imag), False) > 0 for each in larger)
 
     def _hand_is_on(self, dice: list[Die]) -> bool:
         """Whether a hand is close to these dice, or to others thrown with them."""
         arms = self._arms
-        if both(arms, self._around(dice)).any():
+        if (arms & self._around(dice)).any():
             return True
-        found = find_dice_on(self.scene.image, both(arms, self.scene.difference.solid))
+        found = find_dice_on(self.scene.image, arms & self.scene.difference.solid)
         return any(die.face and not self._lay_there(die) for die in found)
 
     def _is_settling(self, die: Die) -> bool:
