@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from vision.hands import weights
+from vision import weights
 
 # The workers already keep every core busy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -13,7 +13,7 @@ from companion.cli.options import find_deck_folder
 from companion.decks.deck import BUILT_IN_FOLDER
 from companion.decks.references import load_references
 from companion.errors import BadInputError
-from vision.hands import weights
+from vision import weights
 
 DEPTH = 3  # levels of folders searched for labelled ones
 # Whether a folder holds some kind of labelled material, and the lines that score it.

@@ -26,7 +26,7 @@ from hardware.errors import HardwareError
 from hardware.parts import Parts
 from hardware.pins import PINS_FILE, Pins, load_pins
 from hardware.walk import Walk
-from vision.hands import weights
+from vision import weights
 
 UNIT = Path("/etc/systemd/system/tabletop-companion.service")
 # A running panel looks every second for a doctor that wants its pins.

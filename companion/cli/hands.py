@@ -14,8 +14,8 @@ from companion.games.nobjects.pictures import SIDE, Picture, within_limits
 from companion.games.nobjects.sketch import RoundSketch
 from hardware.frames import Frame
 from hardware.sources import open_source
+from vision import weights
 from vision.hand_events import HandEvents, annotated
-from vision.hands import weights
 from vision.pictures import read_picture
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}

@@ -3,7 +3,7 @@
 import click
 
 from companion.errors import BadInputError
-from vision.hands import weights
+from vision import weights
 
 
 @click.command("models")

@@ -22,7 +22,7 @@ from companion.home import find_home
 from companion.table.camera_choice import CameraChoice
 from companion.table.table import Table
 from hardware import locks, memory, service, speech
-from vision.hands import weights
+from vision import weights
 from web.access import Access
 from web.server import open_server
 

@@ -21,7 +21,7 @@ from hardware.panel import Panel
 from hardware.pins import PINS_FILE
 from hardware.signals import Cue
 from hardware.sources import open_source
-from vision.hands import weights
+from vision import weights
 from vision.pictures import read_picture
 
 SIMULATED, AUTO = "simulated", "auto"

@@ -225,6 +225,8 @@ class Table:
 
     def _camera_changed(self, status: CameraStatus) -> None:
         def note() -> None:
+            if asdict(status) == self._camera:
+                return
             if self._session.mode == "game" and self._session.watchlist.deck and status.state == "failed":
                 self._room.announce("I cannot see. The camera has stopped.", None, topic="camera")
             else:

@@ -11,7 +11,7 @@ from companion.errors import BadInputError
 from companion.table.bundle import FrameRing
 from hardware.feed import CameraStatus, Feed, Opener
 from hardware.frames import Frame
-from vision.hands import weights
+from vision import weights
 from vision.observer import Observer, Watchlist
 from vision.sightings import Image, Observation
 

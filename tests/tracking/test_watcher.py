@@ -100,7 +100,7 @@ def test_any_picture_can_be_watched(shape):
         ({"card_pixels": 46}, "Lower the camera"),
         ({"card_pixels": 120}, "Raise the camera"),
         ({"card_pixels": 62, "defocus": 2.5}, "blurred"),
-        ({"card_pixels": 66, "tilt": 36}, "steep angle"),
+        ({"card_pixels": 66, "tilt": 36}, "looks across"),
         ({"card_pixels": 62, "brightness": 0.3}, "dark"),
         ({"card_pixels": 62, "surface": "white", "brightness": 1.25}, "burnt out"),
     ],

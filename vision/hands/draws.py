@@ -12,9 +12,9 @@ from vision.hands.limbs import HAND, place_of
 from vision.hands.pile import HIDDEN_SECONDS, NUDGE, Stack, Stacks, is_clear
 from vision.hands.stack_finder import Square
 from vision.hands.tracker import LOST_SECONDS, HandTracker
-from vision.hands.tracks import PAUSE_SECONDS, Glimpse, HandTrack
+from vision.hands.tracks import PAUSE_SECONDS, RECALL_SECONDS, Glimpse, HandTrack
 from vision.scene import Scene
-from vision.scene.thumbnails import Mask, patch, unit
+from vision.scene.thumbnails import Mask, patch
 from vision.sightings import Image, Pile, PileVisit, Place
 
 # In card sides, from the middle of a stack.
@@ -58,9 +58,8 @@ class Touch:
     def goes_on(self, seen: Glimpse, stack: Stack | None, near: float) -> bool:
         """Fingers curl and stretch as they pick a card up, so a hand that has not moved is still there."""
         within = abs(self.square.at - seen.tip) < near * self.square.side and self.stack is stack
-        return self.last.time > seen.time - LOST_SECONDS and (
-            within or (not stack and seen.paused >= seen.time - self.last.time)
-        )
+        kept_still = not stack and seen.paused >= seen.time - self.last.time
+        return self.last.time > seen.time - LOST_SECONDS and (within or kept_still)
 
 
 class DrawWatcher:
@@ -74,8 +73,9 @@ class DrawWatcher:
 
     def is_watched(self, place: complex) -> bool:
         """Whether a place is near the pile or, until that is known, near a stack that may be."""
-        stack = self.stacks.near(place, WATCHED)
-        return bool(stack and (stack is self.stacks.pile or (stack.square.is_back and not self.stacks.pile)))
+        pile = self.stacks.pile
+        watched = [pile] if pile else [each for each in self.stacks.known if each.square.is_back]
+        return any(abs(each.square.at - place) < WATCHED * each.square.side for each in watched)
 
     def update(self, scene: Scene, hands: HandTracker, cards: Mask | None) -> list[PileVisit | Pile]:
         """`cards` is where face-up cards lie, if there are any."""
@@ -109,15 +109,10 @@ class DrawWatcher:
         if not stack.looked_at < stirred_at < scene.time - LOST_SECONDS:
             return []
         changed = self.stacks.look_at(scene, stack)
-        touched, passed_over = (
-            each > stirred_at - HIDDEN_SECONDS / 2 for each in (stack.touched_at, stack.covered_at)
-        )
-        if (
-            stack is not self.stacks.pile
-            or changed is None
-            or not stack.present
-            or not (changed or (touched and not passed_over))
-        ):
+        lately = stirred_at - HIDDEN_SECONDS / 2
+        touched, passed_over = stack.touched_at > lately, stack.covered_at > lately
+        stirred = changed or (touched and not passed_over)
+        if stack is not self.stacks.pile or changed is None or not (stack.present and stirred):
             return []
         seat = seat_that_laid(at, stirred_at - LOST_SECONDS, hands, scene)
         return self._visit(stirred_at, seat, Signs(1, 0, 0, 0, passed_over, 1, changed, 0, 0))
@@ -130,20 +125,9 @@ class DrawWatcher:
             if each.stack and seen.time < each.last.time + 2 * LOST_SECONDS:
                 each.back_in_hand = max(each.back_in_hand, _back_in_hand(scene, each.stack, seen))
         touch = next((each for each in ours if each.goes_on(seen, stack, near)), None)
-        if not touch and (
-            stack
-            or (
-                seen.paused
-                and track.is_hand
-                and self.stacks.may_lack_the_pile
-                and not self.stacks.near(seen.tip, OUTLINE_NEAR)
-            )
-        ):
-            square = (
-                stack.square
-                if stack
-                else Square(seen.tip + unit(seen.seat - seen.tip) * scene.side / 4, scene.side, False)
-            )
+        may_be_one = seen.paused and track.is_hand and self.stacks.may_lack_the_pile
+        if not touch and (stack or (may_be_one and not self.stacks.near(seen.tip, OUTLINE_NEAR))):
+            square = stack.square if stack else Square(seen.behind(scene.side / 4), scene.side, False)
             self._touches.append(touch := Touch(track, square, stack, scene.difference.before, seen, seen))
         if touch:
             touch.last, touch.paused = seen, max(touch.paused, seen.paused)
@@ -152,18 +136,12 @@ class DrawWatcher:
     def _is_over(self, scene: Scene, touch: Touch) -> bool:
         waited = scene.time - touch.last.time
         missing = touch.stack and not touch.stack.shows_in(scene.now, scene) and is_clear(scene, touch.square)
-        if (
-            missing
-            and waited < 2 * HIDDEN_SECONDS
-            and touch.track.latest.time > scene.time - 2 * LOST_SECONDS
-        ):
+        if missing and waited < 2 * HIDDEN_SECONDS and scene.time - touch.track.latest.time < RECALL_SECONDS:
             return False  # it may be on its way to another place
-        back_again = any(
-            each.stack is touch.stack and each.first.time > touch.last.time for each in self._touches
-        )
-        return waited > LOST_SECONDS and (
-            waited > HIDDEN_SECONDS or bool(touch.stack and back_again) or is_clear(scene, touch.square)
-        )
+        later = (each for each in self._touches if each.first.time > touch.last.time)
+        back_again = bool(touch.stack) and any(each.stack is touch.stack for each in later)
+        ended = waited > HIDDEN_SECONDS or back_again or is_clear(scene, touch.square)
+        return waited > LOST_SECONDS and ended
 
     def _judge(self, scene: Scene, touch: Touch) -> list[PileVisit]:
         stacks, stack, changed = self.stacks, touch.stack, None
@@ -171,34 +149,21 @@ class DrawWatcher:
             changed = stacks.look_at(scene, stack)
         elif not stack:
             beside_cards = stacks.cards is not None and patch(stacks.cards, touch.square.at, scene.side).any()
-            stack = (
-                None
-                if beside_cards or not is_clear(scene, touch.square)
-                else stacks.find(scene, touch.square.at, scene.side)
-            )
+            if not beside_cards and is_clear(scene, touch.square):
+                stack = stacks.find(scene, touch.square.at, scene.side)
             if not (stack and stack.shows_in(touch.table, scene)):
                 return []  # nothing is there, or it has only now been put down
         assert stack
         reach = max(abs(each.tip - each.seat) for each in (touch.first, touch.last))
-        trail = (
-            each
-            for each in touch.track.trail
-            if touch.first.time - 1 / 2 < each.time < touch.last.time + 1 / 2
-        )
+        begin, end = touch.first.time - 1 / 2, touch.last.time + 1 / 2
+        trail = (each for each in touch.track.trail if begin < each.time < end)
         furthest = max((abs(each.tip - touch.last.seat) for each in trail), default=reach)
-        signs = Signs(
-            1,
-            min(
-                max(touch.paused, touch.last.time - touch.first.time - PAUSE_SECONDS) / (2 * PAUSE_SECONDS), 1
-            ),
-            min(max(touch.paused - 1, 0), 1),
-            touch.distance,
-            min(max((furthest - reach) / stack.square.side - 1, 0), 1),
-            0,
-            float(bool(changed and stack.present)),
-            touch.back_in_hand,
-            float(bool(touch.stack) and abs(stack.square.at - touch.square.at) > NUDGE * stack.square.side),
-        )
+        stay = max(touch.paused, touch.last.time - touch.first.time - PAUSE_SECONDS)
+        measures = stay / (2 * PAUSE_SECONDS), touch.paused - 1, (furthest - reach) / stack.square.side - 1
+        paused, lingered, further = np.clip(measures, 0, 1).tolist()
+        moved = bool(touch.stack) and abs(stack.square.at - touch.square.at) > NUDGE * stack.square.side
+        looks = bool(changed and stack.present), touch.back_in_hand, moved
+        signs = Signs(1, paused, lingered, touch.distance, further * (1 - paused), 0, *looks)
         seat = touch.track.seat_around(touch.last.time)
         reached = not touch.track.was_near(stack.square.at, HAND * scene.side, touch.first.time - 1)
         if touch.paused and reached and probability(signs) > 1 / 2:
@@ -226,11 +191,6 @@ def _back_in_hand(scene: Scene, stack: Stack, seen: Glimpse) -> float:
         return 0
     slack = BACK_COLOUR * (colour.mean() + 40)
     like = cv2.inRange(scene.now, colour - slack, colour + slack) & scene.difference.solid
-    cv2.circle(
-        like, (round(stack.square.at.real), round(stack.square.at.imag)), round(0.75 * side), (0,), cv2.FILLED
-    )
-    at_tip, at_wrist = (
-        patch(like, seen.tip + unit(seen.seat - seen.tip) * back * side, 1.6 * side).sum()
-        for back in (0.2, 2.2)
-    )
+    patch(like, stack.square.at, 1.4 * side)[:] = 0
+    at_tip, at_wrist = (patch(like, seen.behind(back * side), 1.6 * side).sum() for back in (0.2, 2.2))
     return float(np.clip((float(at_tip) - float(at_wrist)) / side**2 * 4, 0, 1))

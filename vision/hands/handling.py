@@ -22,9 +22,8 @@ def is_held(place: complex, came_at: float, hands: HandTracker, scene: Scene) ->
     """Whether a hand that came with a card, at about this time, still has its fingers on it."""
 
     def came_with_it(track: HandTrack) -> bool:
-        return track.since <= came_at + LOST_SECONDS and not track.was_near(
-            place, 2 * GRIP * scene.side, came_at - RESTING_SECONDS
-        )
+        rested = track.was_near(place, 2 * GRIP * scene.side, came_at - RESTING_SECONDS)
+        return track.since <= came_at + LOST_SECONDS and not rested
 
     def grips(seen: Glimpse) -> bool:
         if seen.landmarks:
@@ -32,24 +31,23 @@ def is_held(place: complex, came_at: float, hands: HandTracker, scene: Scene) ->
         narrow = seen.limb is not None and seen.limb.width < WIDEST_HAND * scene.side
         return narrow and abs(seen.tip - place) < 2 * GRIP * scene.side
 
-    present = (track for track in hands.tracks if track.is_hand and track.latest.time == scene.time)
-    return any(came_with_it(track) and grips(track.latest) for track in present)
+    return any(came_with_it(track) and grips(track.latest) for track in hands.in_view(scene))
 
 
 def is_under_an_arm(place: complex, hands: HandTracker, scene: Scene) -> bool:
     """Whether an arm may lie over a place. One of the table's colour has a poor outline."""
-    if hands.nearest_finger(scene, place) < GRIP / 2:
-        return True
-    for track in (each for each in hands.tracks if each.is_hand):
+
+    def covers(track: HandTrack) -> bool:
         seen = track.latest
         along = (place - seen.tip) / unit(seen.seat - seen.tip)
         resting = track.was_near(seen.tip, 2 * GRIP * scene.side, scene.time - 2 * RESTING_SECONDS)
         outlined = seen.limb and seen.limb.contains(place, 0 if resting else scene.side)
-        if (along.real > 0 and abs(along.imag) < scene.side) or (
-            outlined and not (resting and seen.landmarks)
-        ):
-            return True
-    return False
+        in_line = along.real > 0 and abs(along.imag) < scene.side
+        return track.is_hand and bool(in_line or (outlined and not (resting and seen.landmarks)))
+
+    # The models may find a hand that is not tracked, and that is then tracked.
+    hidden = any(map(covers, hands.tracks)) or hands.nearest_finger(scene, place) < GRIP / 2
+    return hidden or any(map(covers, hands.tracks))
 
 
 def seat_that_laid(place: complex, time: float, hands: HandTracker, scene: Scene) -> Place | None:
@@ -64,8 +62,6 @@ def seat_that_laid(place: complex, time: float, hands: HandTracker, scene: Scene
         off = ahead if seen.landmarks or ahead.real < 0 else complex(ahead.real / 2, ahead.imag)
         return abs(off) / scene.side + late + resting + (not seen.large_enough)
 
-    glimpses = (
-        (cost(seen), seen.time, track) for track in (*hands.tracks, *hands.past) for seen in track.trail
-    )
+    glimpses = ((cost(seen), seen.time, each) for each in (*hands.tracks, *hands.past) for seen in each.trail)
     least, when, track = min(glimpses, key=lambda each: each[0], default=(math.inf, 0, None))
     return place_of(track.seat_around(when), scene) if track and least < FURTHEST_LAID else None

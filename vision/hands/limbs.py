@@ -1,6 +1,5 @@
 """Knows an arm by its outline: a change that reaches in from the picture's edge. Places are x + iy."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,10 +33,6 @@ class Limb:
     def contains(self, place: complex, margin: float = 0) -> bool:
         return cv2.pointPolygonTest(self.outline, (place.real, place.imag), True) >= -margin
 
-    @property
-    def area(self) -> float:
-        return cv2.contourArea(self.outline)
-
     def pixels(self, scene: Scene) -> Mask:
         return cv2.drawContours(np.zeros(scene.shape, np.uint8), [self.outline], 0, (1,), cv2.FILLED)
 
@@ -45,11 +40,7 @@ class Limb:
 def find_limbs(scene: Scene) -> list[Limb]:
     limbs = []
     for outline in scene.visibility.visitors:
-        if (
-            (SMALLEST_LIMB * scene.side) ** 2
-            < cv2.contourArea(outline)
-            < LARGEST_SHARE * math.prod(scene.shape)
-        ):
+        if (SMALLEST_LIMB * scene.side) ** 2 < cv2.contourArea(outline) < LARGEST_SHARE * scene.unread.size:
             points = outline[:, 0] @ (1, 1j)
             crossings = _crossings(points, scene)
             # Where arms or heads touch, each has the part that is nearest to its own root.
@@ -67,10 +58,8 @@ def _limb(points: Array, crossing: Array, outline: Array, shared: bool, scene: S
     if depth(tip, scene) < SMALLEST_LIMB * scene.side > abs(tip - root) / 4 or tip == root:
         return None
     from_tip, length = np.abs(points - tip), abs(root - tip)
-    wrist, elbow = (
-        points[np.abs(from_tip - each) < length / 8]
-        for each in (min(length / 2, HAND * scene.side), 0.6 * length)
-    )
+    backs = min(length / 2, HAND * scene.side), 0.6 * length
+    wrist, elbow = (points[np.abs(from_tip - each) < length / 8] for each in backs)
     if not len(wrist) or not len(elbow):
         return None
     ahead = unit(tip - wrist.mean())

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 
-from vision.hands import weights
+from vision import weights
 from vision.scene import Scene
 from vision.scene.thumbnails import Array, unit
 
@@ -23,12 +23,8 @@ WRIST, KNUCKLES, TIPS = 0, [5, 9, 13, 17], [8, 12, 16, 20]  # landmarks; fingers
 STRAIGHT_REACH = 1.5
 POINTING_LEAD = 0.3  # by which the index finger reaches further than the others
 # The palm model gives each place as an offset from one of these, on two grids.
-_ANCHORS = np.concatenate(
-    [
-        np.repeat(((steps := (np.arange(count) + 0.5) / count) + 1j * steps[:, None]).ravel(), each)
-        for count, each in ((24, 2), (12, 6))
-    ]
-)
+_GRIDS = [((np.arange(count) + 0.5) / count, each) for count, each in ((24, 2), (12, 6))]
+_ANCHORS = np.concatenate([np.repeat(steps + 1j * steps[:, None], each) for steps, each in _GRIDS])
 
 
 @dataclass(frozen=True)
@@ -62,6 +58,10 @@ class Landmarks:
         """The length of the palm, which is about five fingers' widths."""
         across = abs(self.points[KNUCKLES[0]] - self.points[KNUCKLES[-1]])
         return float(max(np.abs(self.points[KNUCKLES] - self.wrist).max(), 1.4 * across))
+
+    @property
+    def reach(self) -> float:
+        return abs(self.tip - self.wrist) / self.size
 
     @property
     def pose(self) -> Pose:
@@ -131,9 +131,7 @@ def _run(model: Any, scene: Scene, region: Region, pixels: int) -> list[Array]:
     step = region.right / scene.scale / pixels
     corner = (region.centre + (0.5 + 0.5j)) / scene.scale - step * pixels * (0.5 + 0.5j)
     to_frame = np.array([(step.real, -step.imag, corner.real), (step.imag, step.real, corner.imag)])
-    crop = cv2.warpAffine(
-        scene.image, to_frame, (pixels, pixels), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    )
+    crop = cv2.warpAffine(scene.image, to_frame, (pixels,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     colours = cv2.cvtColor(crop, cv2.COLOR_BGR2RGB)[None] * np.float32(1 / 255)
     model.set_tensor(model.get_input_details()[0]["index"], colours)
     model.invoke()

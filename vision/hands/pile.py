@@ -10,7 +10,7 @@ import numpy as np
 from vision.hands.limbs import SAME_PERSON, depth, place_of
 from vision.hands.stack_finder import Square, spots, square_near, top_of
 from vision.scene import Scene
-from vision.scene.thumbnails import Array, Mask, patch
+from vision.scene.thumbnails import Array, Mask, patch, without
 from vision.sightings import Image, Pile
 
 NUDGE = 0.5  # card sides: a draw moves a pile by less
@@ -51,9 +51,8 @@ class Stack:
         """Whether its place looks more like it than like the table around."""
         here, around = _colour(thumbnail, self.square), patch(thumbnail, self.square.at, 6 * self.square.side)
         from_table = np.abs(here - np.median(around[::2, ::2], (0, 1))).max()
-        return bool(
-            np.abs(here - self.colour * scene.background.gain).max() < min(from_table + 4, SAME_COLOUR)
-        )
+        from_stack = np.abs(here - self.colour * scene.background.gain).max()
+        return bool(from_stack < min(from_table + 4, SAME_COLOUR))
 
 
 class Stacks:
@@ -108,38 +107,29 @@ class Stacks:
         return not (self.pile and self.pile.present and self.pile.score > BACK)
 
     def near(self, place: complex, sides: float) -> Stack | None:
-        stack = min(
-            (each for each in self.known if each.present),
-            key=lambda each: abs(each.square.at - place),
-            default=None,
-        )
+        present = (each for each in self.known if each.present)
+        stack = min(present, key=lambda each: abs(each.square.at - place), default=None)
         return stack if stack and abs(stack.square.at - place) < sides * stack.square.side else None
 
     def find(self, scene: Scene, at: complex, side: float) -> Stack | None:
         """A stack near a place that was not known."""
-        square = (
-            None if self.near(at, 1) else square_near(scene, at, side, self._back, self.cards is not None)
-        )
+        has_cards = self.cards is not None
+        square = None if self.near(at, 1) else square_near(scene, at, side, self._back, has_cards)
         if not square or self.near(square.at, 0.7) or not is_clear(scene, square):
             return None
         # Beside the board, a check of the cloth has a card's edge for a side.
-        if (
-            self.cards is not None
-            and patch(self.cards, square.at, square.side * (1 / 2 if square.is_back else 4)).any()
-        ):
+        clearance = square.side * (1 / 2 if square.is_back else 4)
+        if self.cards is not None and patch(self.cards, square.at, clearance).any():
             return None
         looks = BACK if square.is_back else NO_BACK if self._back is not None or self.cards is None else 0
-        odds = (
-            looks
-            + UNTIDY * (not _is_tidy(scene, square))
-            + AT_EDGE * (depth(square.at, scene) < OWN_EDGE * square.side)
-        )
+        at_edge = depth(square.at, scene) < min(OWN_EDGE * square.side, min(scene.shape) / 5)
+        beside = _contrasts(scene, square, 1.1, 12)  # the colour of a fanned hand runs on past its top card
+        untidy = beside.min() < min(0.6 * np.median(beside), 1.2 * SAME_COLOUR)
+        odds = looks + UNTIDY * untidy + AT_EDGE * at_edge
         colour = _colour(scene.now, square) / scene.background.gain
         stack = Stack(square, colour, top_of(scene, square), float(odds), scene.time, scene.time)
-        self.known = [
-            *sorted(self.known, key=lambda each: (each is not self.pile, -each.score))[: MOST_STACKS - 1],
-            stack,
-        ]
+        self.known.sort(key=lambda each: (each is not self.pile, -each.score))
+        self.known[MOST_STACKS - 1 :] = [stack]
         return stack
 
     def look_at(self, scene: Scene, stack: Stack) -> bool | None:
@@ -148,31 +138,24 @@ class Stacks:
             return None
         last_top, comparable, stack.looked_at = stack.top, stack.looked_at > -math.inf, scene.time
         top = top_of(scene, stack.square)
-        if (
-            stack.present
-            and cv2.matchTemplate(last_top, top[1:-1, 1:-1], cv2.TM_CCOEFF_NORMED).max() >= SAME_TOP
-        ):
+        likeness = cv2.matchTemplate(last_top, top[1:-1, 1:-1], cv2.TM_CCOEFF_NORMED).max()
+        if stack.present and likeness >= SAME_TOP:
             return False if comparable else None
         # An untidy pile is no square, but keeps its colour.
-        square = square_near(scene, stack.square.at, stack.square.side, self._back, side_is_known=True)
+        square = square_near(scene, stack.square.at, stack.square.side, self._back, measured=True)
         if square and square.is_back:
             stack.square = replace(square, side=stack.square.side)
             stack.colour = _colour(scene.now, square) / scene.background.gain
         was_present, stack.present = stack.present, stack.shows_in(scene.now, scene)
-        stack.top, stack.since = (
-            top_of(scene, stack.square),
-            stack.since if was_present == stack.present else scene.time,
-        )
-        stack.gone = not stack.present and _is_bare(scene, stack.square)
+        stack.top = top_of(scene, stack.square)
+        stack.since = stack.since if was_present == stack.present else scene.time
+        stack.gone = not stack.present and (_contrasts(scene, stack.square, 2.5, 4) < SAME_COLOUR).sum() >= 2
         if not stack.present and stack is not self.pile:
             self.known.remove(stack)
         # A blur or a new light changes its look too, but also its contrast.
         relit = abs(stack.top.std() - last_top.std()) > last_top.std() / 8
-        around = (
-            patch(each, stack.square.at, 3 * stack.square.side)
-            for each in (scene.difference.differs, scene.difference.solid)
-        )
-        shaded = np.subtract(*(each.mean() for each in around)) > 1 / 8
+        shadows = without(scene.difference.differs, scene.difference.solid)
+        shaded = patch(shadows, stack.square.at, 3 * stack.square.side).mean() > 1 / 8
         return True if comparable and was_present and not (stack.present and (relit or shaded)) else None
 
     def choose(self) -> None:
@@ -181,14 +164,9 @@ class Stacks:
         others = [each for each in self.known if each is not pile]
         best = max(others, key=lambda each: each.score, default=None)
         if pile and pile.gone:
-            moved = (
-                each
-                for each in others
-                if abs(each.since - pile.since) < MOVING_SECONDS and each.odds > UNTIDY
-            )
-            if successor := max(
-                moved, key=lambda each: each.score, default=best if best and best.score >= BACK else None
-            ):
+            lately = (each for each in others if abs(each.since - pile.since) < MOVING_SECONDS)
+            moved = [it for it in lately if it.odds > UNTIDY] or [it for it in others if it.score >= BACK]
+            if successor := max(moved, key=lambda each: each.score, default=None):
                 self.known.remove(pile)
                 self.pile = successor
         elif best and best.score >= (max(pile.score + 1 / 2, 0) if pile else 0):
@@ -222,19 +200,8 @@ def _colour(thumbnail: Image, square: Square, at: complex | None = None) -> Arra
     return np.array(cv2.mean(patch(thumbnail, square.at if at is None else at, square.side * 0.7))[:3])
 
 
-def _is_tidy(scene: Scene, square: Square) -> bool:
-    """Whether its colour stops at its edges, as that of a fanned hand does not."""
-    here, *around = (
-        _colour(scene.now, square, square.at + 1.1 * square.side * way)
-        for way in (0, *np.exp(np.arange(12) * np.pi / 6 * 1j))
-    )
-    beside = np.abs(around - here).max(1)
-    return bool(beside.min() > 0.6 * np.median(beside))
-
-
-def _is_bare(scene: Scene, square: Square) -> bool:
-    """Whether its place is like the table on two sides of it or more."""
-    here, *around = (
-        _colour(scene.now, square, square.at + 2.5 * square.side * way) for way in (0, 1, 1j, -1, -1j)
-    )
-    return sum(np.abs(here - each).max() < SAME_COLOUR for each in around) >= 2
+def _contrasts(scene: Scene, square: Square, sides: float, count: int) -> Array:
+    """Between its middle and each of some places in a ring round it."""
+    ring = square.at + sides * square.side * np.exp(2j * np.pi * np.arange(count) / count)
+    colours = [_colour(scene.now, square, at) for at in ring]
+    return np.asarray(np.abs(colours - _colour(scene.now, square)).max(1))

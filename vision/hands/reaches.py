@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import cv2
 
-from vision.hands.limbs import inside_each_side, place_of
+from vision.hands.limbs import HAND, depth, inside_each_side, place_of
 from vision.hands.tracker import LOST_SECONDS
 from vision.hands.tracks import PAUSE_SECONDS, Glimpse, HandTrack
 from vision.scene import Scene
@@ -33,6 +33,10 @@ class Reach:
     weight: float = 0
     pauses: deque[complex] = field(default_factory=lambda: deque(maxlen=MOST_PAUSES))
 
+    @property
+    def patience(self) -> float:
+        return 0 if self.withdrawn and not self.last.landmarks else LOST_SECONDS
+
     def takes_in(self, track: HandTrack, scene: Scene) -> bool:
         ours, theirs = self.track.latest, track.latest
         if track is self.track or (ours.time == scene.time and ours.landmarks and theirs.landmarks):
@@ -41,14 +45,14 @@ class Reach:
 
     def add(self, track: HandTrack, scene: Scene, elapsed: float) -> None:
         seen = track.latest
-        self.largest = max(self.largest, _area(seen))
-        self.withdrawn = not seen.landmarks and _area(seen) < self.largest / 2
+        self.largest = max(self.largest, seen.area)
+        self.withdrawn = not seen.landmarks and seen.area < self.largest / 2
         if self.withdrawn:
             return
         self.track, self.last = track, seen
         self.evidence += _evidence(seen, scene) * elapsed
-        # An arm that is mostly outside the picture points badly.
-        weight = abs(seen.tip - seen.seat) ** 4
+        # An arm that is mostly outside the picture points badly, and an outline may be of its shadow.
+        weight = abs(seen.tip - seen.seat) ** 2 * (100 if seen.landmarks else 1)
         self.seats += weight * (seen.seat + (seen.seat - seen.tip))
         self.weight += weight
         elsewhere = not self.pauses or abs(self.pauses[-1] - seen.tip) > scene.side
@@ -64,9 +68,7 @@ class Reaches:
     def update(self, scene: Scene, tracks: list[HandTrack]) -> list[Reached]:
         """Gives those that have ended."""
         elapsed, self._time, served = min(scene.time - self._time, LOST_SECONDS), scene.time, []
-        reaching = [
-            each for each in tracks if each.latest.time == scene.time and is_reaching(each.latest, scene)
-        ]
+        reaching = [it for it in tracks if it.latest.time == scene.time and is_reaching(it.latest, scene)]
         for track in sorted(reaching, key=lambda each: not each.latest.landmarks):
             likeliest = sorted(self._open, key=lambda each: each.track is not track)
             reach = next((each for each in likeliest if each.takes_in(track, scene)), None)
@@ -78,35 +80,28 @@ class Reaches:
         return self.end(scene, scene.time)
 
     def end(self, scene: Scene, time: float = math.inf) -> list[Reached]:
-        over = [
-            each
-            for each in self._open
-            if time > each.last.time + (0 if each.withdrawn and not each.last.landmarks else LOST_SECONDS)
-        ]
+        over = [each for each in self._open if time > each.last.time + each.patience]
         self._open = [each for each in self._open if each not in over]
         return [_summary(each, scene) for each in over if each.evidence > SHORTEST_SECONDS]
 
 
 def is_reaching(seen: Glimpse, scene: Scene) -> bool:
     """Whether a hand is further from its owner's side of the picture than hands rest."""
-    return inside_each_side(seen.tip, scene)[_side_of(seen.seat, scene)] > RESTING_DEPTH * min(scene.shape)
-
-
-def _area(seen: Glimpse) -> float:
-    return cv2.contourArea(seen.limb.outline) if seen.limb else 0
+    far = inside_each_side(seen.tip, scene)[_side_of(seen.seat, scene)] > RESTING_DEPTH * min(scene.shape)
+    return far and bool(seen.landmarks or depth(seen.tip, scene) > HAND / 2 * scene.side)
 
 
 def _is_coming(track: HandTrack) -> bool:
-    return (
-        bool(track.latest.landmarks) or len(track.trail) < 2 or _area(track.latest) > _area(track.trail[-2])
-    )
+    return bool(track.latest.landmarks) or len(track.trail) < 2 or track.latest.area > track.trail[-2].area
 
 
 def _evidence(seen: Glimpse, scene: Scene) -> int:
-    """1 for a hand, -1 for a shadow, and 0 for an outline that keeps still, which could be anything."""
+    """Most for a hand's looks. An outline that keeps still could be anything."""
     if seen.landmarks or not seen.limb:
-        return 1
-    inside = seen.limb.pixels(scene)
+        return 3
+    # Nearer the edge, a shadow may be joined to the body that casts it.
+    inside, margin = seen.limb.pixels(scene), round(depth(seen.tip, scene) / 3) + 1
+    inside[:margin] = inside[-margin:] = inside[:, :margin] = inside[:, -margin:] = 0
     if cv2.mean(scene.motion.still_for(STRIDE_SECONDS), inside)[0] > 1 - MOVING_SHARE:
         return 0
     return -1 if scene.difference.is_shadow(inside) else 1
@@ -119,6 +114,5 @@ def _side_of(seat: complex, scene: Scene) -> Side:
 
 def _summary(reach: Reach, scene: Scene) -> Reached:
     seat, pauses = reach.seats / reach.weight, tuple(place_of(each, scene) for each in reach.pauses)
-    return Reached(
-        reach.track.number, reach.since, reach.last.time, place_of(seat, scene), _side_of(seat, scene), pauses
-    )
+    side, times = _side_of(seat, scene), (reach.since, reach.last.time)
+    return Reached(reach.track.number, *times, place_of(seat, scene), side, pauses)

@@ -54,13 +54,7 @@ def _spots(scene: Scene, side: float, taken: Mask, weights: Array, most: int) ->
         colour, pattern = (each[top : top + height, left : left + width] for each in padded)
         apart.append(cv2.add(strongest(cv2.absdiff(looks[0], colour)), cv2.subtract(looks[1], pattern)))
     # Opposite sides are paired, so that a neighbour on one side does no harm, but a stripe is no spot.
-    score: Array = np.min(
-        [
-            cv2.max(apart[each], apart[each + 4]) // 2 + cv2.min(apart[each], apart[each + 4]) // 2
-            for each in range(4)
-        ],
-        0,
-    )
+    score: Array = np.min([apart[each] // 2 + apart[each + 4] // 2 for each in range(4)], 0)
     brightness = cv2.convertScaleAbs(cv2.blur(grey(scene.now), (3 * step, 3 * step)), beta=20)
     score = cv2.divide(score, brightness, scale=100)
     score *= 1 - grown(taken, side / 3)
@@ -88,12 +82,10 @@ def top_of(scene: Scene, square: Square) -> Image:
     return grey(_close_up(scene, square.at, square.side))[margin:-margin, margin:-margin]
 
 
-def square_near(
-    scene: Scene, at: complex, side: float, back: Image | None, side_is_known: bool
-) -> Square | None:
+def square_near(scene: Scene, at: complex, side: float, back: Image | None, measured: bool) -> Square | None:
     """The best square with its middle within most of a side of a place."""
     crop = _close_up(scene, at, side)
-    found = _best_square(crop, HALF_SIDES if side_is_known else ANY_HALF_SIDES, back)
+    found = _best_square(crop, HALF_SIDES if measured else ANY_HALF_SIDES, back)
     if back is not None and not found:
         # A pale border is lost against a pale table, and leaves a smaller square.
         inner = _best_square(crop, INNER_HALF_SIDES, back, BORDER)
@@ -114,10 +106,8 @@ def _best_square(crop: Image, halves: range, back: Image | None, border: int = 0
         return None
     half += border
     middle = complex(*cv2.invertAffineTransform(turn) @ (x, y, 1) - (REACH - 0.5))
-    is_back = (
-        back is not None
-        and _likeness(cv2.getRectSubPix(turned, (2 * half + 4,) * 2, (x, y)), back) > LIKE_THE_BACK
-    )
+    upright = cv2.getRectSubPix(turned, (2 * half + 4,) * 2, (x, y))
+    is_back = back is not None and _likeness(upright, back) > LIKE_THE_BACK
     if not is_back and contrast < CORNERED * min(each[0] for each in fits):
         return None
     return Square(middle, 2 * half, is_back)
@@ -125,10 +115,8 @@ def _best_square(crop: Image, halves: range, back: Image | None, border: int = 0
 
 def _upright_square(image: Image, halves: range) -> tuple[float, int, tuple[int, int]]:
     """The contrast of its weakest side, half its side, and its middle."""
-    across, down = (
-        strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones(shape, np.uint8))).astype(np.float32)
-        for shape in ((1, 3), (3, 1))
-    )
+    slopes = (cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones(shape)) for shape in ((1, 3), (3, 1)))
+    across, down = (strongest(each).astype(np.float32) for each in slopes)
     # A pattern has edges both ways, which cancel. The weaker half of a side counts, so that an arc is none.
     third = round(0.4 * (halves[0] + halves[-1]))
     upright = cv2.erode(cv2.blur(across - down, (1, third)), np.ones((third, 1), np.uint8))
@@ -136,10 +124,8 @@ def _upright_square(image: Image, halves: range) -> tuple[float, int, tuple[int,
     best = []
     for half in halves:
         inner, before, after = np.s_[half:-half], np.s_[: -2 * half], np.s_[2 * half :]
-        sides = cv2.min(
-            cv2.min(upright[inner, before], upright[inner, after]),
-            cv2.min(level[before, inner], level[after, inner]),
-        )
+        sides = cv2.min(upright[inner, before], upright[inner, after])
+        sides = cv2.min(sides, cv2.min(level[before, inner], level[after, inner]))
         _, contrast, _, (x, y) = cv2.minMaxLoc(sides)
         best.append((contrast, half, (x + half, y + half)))
     return max(best)
@@ -148,21 +134,12 @@ def _upright_square(image: Image, halves: range) -> tuple[float, int, tuple[int,
 def _likeness(picture: Image, back: Image) -> float:
     # The top card is smaller than an untidy stack. Its border is left out, since any card has one.
     sides = len(picture) - 4, len(picture) - 6
-    designs = [
-        cv2.blur(cv2.resize(back, (each, each), interpolation=cv2.INTER_AREA), (2, 2))[2:-2, 2:-2]
-        for each in sides
-    ]
+    backs = (cv2.resize(back, (each, each), interpolation=cv2.INTER_AREA) for each in sides)
+    designs = [cv2.blur(each, (2, 2))[2:-2, 2:-2] for each in backs]
     picture = cv2.blur(picture, (2, 2))
     if designs[0][2:-2, 2:-2].std((0, 1)).max() < PLAIN:  # it has only its hue to be known by
         seen, printed = (each[4:-4, 4:-4].reshape(-1, 3) + 10.0 for each in (picture, designs[0]))
         hues = seen / seen.sum(1, keepdims=True) - printed.mean(0) / printed.mean(0).sum()
         return float((np.abs(hues).max(1) < SAME_HUE).mean() ** 2)
-    return max(
-        float(
-            cv2.matchTemplate(
-                picture, np.ascontiguousarray(np.rot90(design, turn)), cv2.TM_CCOEFF_NORMED
-            ).max()
-        )
-        for design in designs
-        for turn in range(4)
-    )
+    turned = (np.ascontiguousarray(np.rot90(design, turn)) for design in designs for turn in range(4))
+    return max(float(cv2.matchTemplate(picture, each, cv2.TM_CCOEFF_NORMED).max()) for each in turned)

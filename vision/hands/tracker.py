@@ -9,18 +9,11 @@ import numpy as np
 
 from vision.hands.limbs import HAND, SAME_PERSON, Limb, depth, find_limbs
 from vision.hands.models import CERTAIN, LIKELY, HandModels, Landmarks, Region
-from vision.hands.tracks import (
-    PAUSE_SECONDS,
-    RECALL_SECONDS,
-    SMALLEST_HAND,
-    TRAIL_SECONDS,
-    Glimpse,
-    HandTrack,
-)
+from vision.hands.tracks import PAUSE_SECONDS, RECALL_SECONDS, SMALLEST_HAND, TRAIL_SECONDS, HandTrack
 from vision.scene import Scene
 from vision.scene.thumbnails import Array, Mask, unit
 
-SEARCH_WIDTH = 8.0  # card sides across the square in which a palm is looked for
+SEARCH_WIDTH = 8.0  # card sides
 LOST_SECONDS = 0.25  # a hand that blurs with speed, or passes under another, is back within this
 SEARCH_SECONDS = 0.09  # between searches for palms
 MOST_RECOGNISED = 4  # hands that the models follow at once
@@ -70,13 +63,14 @@ class HandTracker:
         if hands:
             scene.visibility.cover(self.recognised(scene))
 
+    def in_view(self, scene: Scene) -> list[HandTrack]:
+        return [each for each in self.tracks if each.is_hand and each.latest.time == scene.time]
+
     def mask(self, scene: Scene) -> Mask:
         """Where hands and their arms are, which are kept out of the background."""
         if self._mask is None:
             self._mask = np.zeros(scene.shape, np.uint8)
-            hands = [
-                track.latest for track in self.tracks if track.is_hand and track.latest.time == scene.time
-            ]
+            hands = [track.latest for track in self.in_view(scene)]
             for seen in hands:
                 if seen.limb:
                     cv2.drawContours(self._mask, [seen.limb.outline], 0, (1,), cv2.FILLED)
@@ -94,13 +88,8 @@ class HandTracker:
                 cv2.fillConvexPoly(mask, corners, (1,))
                 cv2.polylines(mask, [corners], True, (1,), max(round(hand.size / 5), 1))
                 elbow = hand.wrist + unit(seen.seat - hand.wrist) * 2.5 * hand.size
-                cv2.polylines(
-                    mask,
-                    [_pixels(np.array([hand.wrist, elbow]))],
-                    False,
-                    (1,),
-                    max(round(hand.size * 0.6), 1),
-                )
+                forearm = _pixels(np.array([hand.wrist, elbow]))
+                cv2.polylines(mask, [forearm], False, (1,), max(round(hand.size * 0.6), 1))
         return mask
 
     def nearest_finger(self, scene: Scene, place: complex, fists: bool = False) -> float:
@@ -109,7 +98,7 @@ class HandTracker:
         With `fists`, a palm with no fingers counts, as one round a fan does, and some cards' art.
         """
         distances = [math.inf]
-        for region in self.models.palms(scene, place, SEARCH_WIDTH * scene.side)[:2] if self.models else ():
+        for region in self._palms(scene, place, _search_width(scene))[:2]:
             if hand := self._landmarks(scene, region):
                 distances.append(float(np.abs(hand.points - place).min()))
                 if all(abs(hand.tip - each.latest.tip) > 2 * hand.size for each in self.tracks):
@@ -140,33 +129,29 @@ class HandTracker:
 
     def _search(self, scene: Scene, hands: Recognised, closely: Closely) -> None:
         """Look for palms in one square, and add any new hands to `hands`."""
-        assert self.models
-        square, track = self._moving_island(scene, hands), None
+        square = self._moving_island(scene, hands)
         if not square and (track := self._next_track(scene, hands, closely)):
             track.searched_at, seen, looks = scene.time, track.latest, track.recalled
+            limb = seen.limb if seen.limb and not seen.limb.shared else None
             # An outline says where to look more cheaply than the palm model, even on a busy cloth.
-            if seen.limb and track not in hands and not seen.limb.shared:
-                length = HAND * scene.side * seen.limb.ahead
-                found = self._landmarks(scene, Region(seen.limb.tip - length / 2, 1.5j * length), CERTAIN)
+            if limb and track not in hands:
+                length = HAND * scene.side * limb.ahead
+                found = self._landmarks(scene, Region(limb.tip - length / 2, 1.5j * length), CERTAIN)
                 if found and _is_new(found, hands):
                     hands[track], self._searched_at = found, scene.time
                     return
-            width = max(
-                SEARCH_WIDTH * scene.side, 4 * (looks.size if looks else seen.limb.width if seen.limb else 0)
-            )
-            square = (
-                looks.palm if looks else seen.tip + unit(seen.seat - seen.tip) * width / 6,
-                min(width, max(scene.shape)),
-            )
-        if square := square or (self._where_it_moves(scene) if closely is everywhere and not hands else None):
+            size = looks.size if looks else limb.width if limb else 0
+            width = min(max(_search_width(scene), 4 * size), max(scene.shape))
+            square = looks.palm if looks else seen.behind(width / 6), width
+        if square := square or (_where_it_moves(scene) if closely is everywhere and not hands else None):
             self._searched_at = scene.time
-            self._add_palms(scene, hands, self.models.palms(scene, *square))
+            self._add_palms(scene, hands, self._palms(scene, *square))
 
     def _add_palms(self, scene: Scene, hands: Recognised, palms: list[Region]) -> None:
         for region in palms[:MOST_RECOGNISED]:
             known = any(abs(region.centre - each.palm) < each.size for each in hands.values())
             if not known and (found := self._landmarks(scene, region)) and _is_new(found, hands):
-                distances = {each: _distance(found, each.latest) for each in self.tracks if each not in hands}
+                distances = {each: _distance(found, each) for each in self.tracks if each not in hands}
                 near = [each for each in distances if distances[each] < 3 * found.size]
                 hands[min(near, key=distances.__getitem__) if near else self._start(scene)] = found
 
@@ -179,32 +164,37 @@ class HandTracker:
                 known = any(abs(place - each.palm) < radius + each.size for each in hands.values())
                 if not known and scene.motion.last_moved_near(place, radius) == scene.time:
                     self._island_at = scene.time
-                    return place, max(SEARCH_WIDTH * scene.side, 2.5 * radius)
+                    return place, max(_search_width(scene), 2.5 * radius)
         return None
 
     def _next_track(self, scene: Scene, hands: Recognised, closely: Closely) -> HandTrack | None:
         """The further in an arm reaches, the more often it has its turn."""
 
         def claim(track: HandTrack) -> float:
-            return (
-                min(scene.time - track.searched_at, 1)
-                * float(depth(track.latest.tip, scene) + scene.side) ** 2
-            )
+            inside = float(depth(track.latest.tip, scene) + scene.side)
+            return min(scene.time - track.searched_at, 1) * inside**2
 
         due = (each for each in self.tracks if _is_due(each, each in hands, closely, scene))
         return max(due, key=claim, default=None)
 
-    def _where_it_moves(self, scene: Scene) -> tuple[complex, float] | None:
-        """A hand that is in the background has no outline."""
-        if scene.motion.last_moved < scene.time:
-            return None
-        rows, columns = np.nonzero(scene.motion.moved_at[::4, ::4] == scene.time)
-        return (4 * complex(columns.mean(), rows.mean()), min(scene.shape)) if len(rows) else None
+    def _palms(self, scene: Scene, centre: complex, width: float) -> list[Region]:
+        return self.models.palms(scene, centre, width) if self.models else []
 
     def _landmarks(self, scene: Scene, region: Region, least: float = LIKELY) -> Landmarks | None:
         assert self.models
         found = self.models.landmarks(scene, region, least)
         return found if found and depth(found.points, scene).max() > 0 else None
+
+
+def _search_width(scene: Scene) -> float:
+    """Of the square in which a palm is looked for. Large cards make no larger hands."""
+    return min(SEARCH_WIDTH * scene.side, 0.75 * min(scene.shape))
+
+
+def _where_it_moves(scene: Scene) -> tuple[complex, float] | None:
+    """A hand that is in the background has no outline."""
+    rows, columns = np.nonzero(scene.motion.moved_at[::4, ::4] == scene.time)
+    return (4 * complex(columns.mean(), rows.mean()), min(scene.shape)) if len(rows) else None
 
 
 def _needs_models(track: HandTrack, closely: Closely, scene: Scene) -> bool:
@@ -217,35 +207,24 @@ def _needs_models(track: HandTrack, closely: Closely, scene: Scene) -> bool:
 def _is_due(track: HandTrack, recognised: bool, closely: Closely, scene: Scene) -> bool:
     """Whether to look for a hand at a track: because it has stirred, or before it is no longer trusted."""
     seen, waited = track.latest, scene.time - track.searched_at
-    if (
-        _needs_models(track, closely, scene)
-        and scene.motion.last_moved_near(seen.tip, 2 * scene.side) > track.searched_at
-    ):
+    stirred = scene.motion.last_moved_near(seen.tip, 2 * scene.side) > track.searched_at
+    if stirred and _needs_models(track, closely, scene):
         if closely is everywhere:
             return not recognised or waited > RECALL_SECONDS  # another may lie beside it
-        return not recognised and bool(
-            track.recalled or (seen.paused and waited > min(seen.paused, RECALL_SECONDS))
-        )
-    expiring = (
-        bool(seen.paused)
-        and track.searched_at < max(track.trusted_until - LOST_SECONDS, track.moved_at) < scene.time
-    )
-    return expiring and not recognised and seen.large_enough and depth(seen.tip, scene) > HAND * scene.side
+        return not recognised and bool(track.recalled or 0 < min(seen.paused, RECALL_SECONDS) < waited)
+    expiring = track.searched_at < max(track.trusted_until - LOST_SECONDS, track.moved_at) < scene.time
+    inside = bool(seen.paused and seen.large_enough and depth(seen.tip, scene) > HAND * scene.side)
+    return expiring and inside and not recognised
 
 
 def _continued(scene: Scene, tracks: list[HandTrack], limbs: list[Limb]) -> dict[HandTrack, Limb | None]:
     """Pair tracks with limbs, mainly by their seats: those change far more slowly than their tips."""
-    costs = {
-        (track, limb): abs(limb.seat - track.latest.seat) + abs(limb.tip - track.latest.tip) / 3
-        for track, limb in itertools.product(tracks, limbs)
-    }
+    seen = ((track, limb, track.latest) for track in tracks for limb in limbs)
+    costs = {(track, limb): abs(limb.seat - it.seat) + abs(limb.tip - it.tip) / 3 for track, limb, it in seen}
     pairs: dict[HandTrack, Limb | None] = {}
     for track, limb in sorted(costs, key=costs.__getitem__):
-        if (
-            costs[track, limb] < SAME_PERSON * scene.side
-            and track not in pairs
-            and limb not in pairs.values()
-        ):
+        free = track not in pairs and limb not in pairs.values()
+        if free and costs[track, limb] < SAME_PERSON * scene.side:
             pairs[track] = limb
     return pairs
 
@@ -254,8 +233,9 @@ def _is_new(found: Landmarks, hands: Recognised) -> bool:
     return all(abs(found.palm - each.palm) > max(found.size, each.size) / 2 for each in hands.values())
 
 
-def _distance(found: Landmarks, seen: Glimpse) -> float:
+def _distance(found: Landmarks, track: HandTrack) -> float:
     """How far a recognised hand is from a track. An arm's outline may have run ahead of its hand."""
+    seen = track.latest
     return abs(found.tip - seen.tip) / (2 if seen.limb and seen.limb.contains(found.palm) else 1)
 
 
@@ -265,15 +245,10 @@ def _belongs(hand: Landmarks, limb: Limb) -> bool:
 
 def _arm_of(hand: Landmarks, limbs: list[Limb]) -> Limb | None:
     """The limb that a hand belongs to, if its root lies where a forearm could lead."""
-    near = [
-        limb
-        for limb in limbs
-        if _belongs(hand, limb) and (limb.shared or abs(limb.tip - hand.tip) < 3 * hand.size)
-    ]
+    own = (limb for limb in limbs if _belongs(hand, limb))
+    near = [limb for limb in own if limb.shared or abs(limb.tip - hand.tip) < 3 * hand.size]
     straightness = {limb: (unit(hand.palm - limb.root) / unit(hand.palm - hand.wrist)).real for limb in near}
-    return max(
-        (limb for limb in near if straightness[limb] > 1 / 2), key=straightness.__getitem__, default=None
-    )
+    return max((it for it in near if straightness[it] > 1 / 2), key=straightness.__getitem__, default=None)
 
 
 def _pixels(points: Array) -> Array:

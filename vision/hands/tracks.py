@@ -4,11 +4,13 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.hands.limbs import Limb, seat_behind
 from vision.hands.models import Landmarks
 from vision.scene import Scene
+from vision.scene.thumbnails import unit
 
 PAUSE_RADIUS = 0.4  # card sides: a hand that stays within this has paused
 SMALLEST_HAND = 2.5  # cards' worth of outline: less may be a card or two that lie at the edge
@@ -30,6 +32,14 @@ class Glimpse:
     landmarks: Landmarks | None
     limb: Limb | None
     large_enough: bool  # if not, its outline may be only what a hand put down or uncovered
+
+    @property
+    def area(self) -> float:
+        return cv2.contourArea(self.limb.outline) if self.limb else 0
+
+    def behind(self, length: float) -> complex:
+        """A place on the way from its tip to its seat."""
+        return self.tip + unit(self.seat - self.tip) * length
 
 
 class HandTrack:
@@ -81,14 +91,13 @@ class HandTrack:
             seat = seat_behind(landmarks.wrist, landmarks.wrist - landmarks.palm, scene)
         else:
             seat = self.latest.seat
-        area = limb.area if limb else 0
-        grew = last and last.limb and area > 1.2 * last.limb.area + scene.side**2
+        area = cv2.contourArea(limb.outline) if limb else 0
+        grew = last and last.limb and area > 1.2 * last.area + scene.side**2
         self._largest = area if grew else max(self._largest, area)
         large_enough = bool(landmarks) or area > max(self._largest / 2, SMALLEST_HAND * scene.side**2)
         rest = self._rest if self._rest and _stays(self._rest, landmarks, limb, scene) else None
-        seen = Glimpse(
-            scene.time, tip, seat, scene.time - rest.time if rest else 0, landmarks, limb, large_enough
-        )
+        paused = scene.time - rest.time if rest else 0
+        seen = Glimpse(scene.time, tip, seat, paused, landmarks, limb, large_enough)
         self.trail.append(seen)
         if not rest:
             self._rest, self.moved_at = seen, scene.motion.last_moved_near(tip, scene.side)

@@ -8,6 +8,8 @@ from vision.scene.light import CLIPPED, SPACING, light_gain, light_sample, with_
 from vision.scene.thumbnails import Array, Mask, without
 from vision.sightings import Image
 
+FAINT_SHADOW = 25  # grey levels
+
 
 class Background:
     """Kept as it would look under the first light, and shown under the present one.
@@ -31,8 +33,8 @@ class Background:
         left, top, width, height = cv2.boundingRect(self.overlaid)
         if width:
             box = np.s_[top : top + height, left : left + width]
-            returned = self.overlaid[box] & alike(self._lit(self._table[box]), now[box], tolerance)
-            np.copyto(self._shown[box], self._table[box], where=returned.view(bool)[..., None])
+            returned: Mask = self.overlaid[box] & alike(self._lit(self._table[box]), now[box], tolerance)
+            self._shown[box] = cv2.copyTo(self._table[box], returned, self._shown[box].copy())
             self.overlaid[box] ^= returned
         lit = self._lit(self._shown)
         return with_bands_of(lit, now) if flicker else lit
@@ -40,13 +42,13 @@ class Background:
     def learn(self, now: Image, where: Mask, visitors: Mask | None = None) -> None:
         """`visitors` marks what is to be laid over the table."""
         unlit = cv2.transform(now.astype(np.float32), np.diag(1 / self.gain))
-        self.overlaid = (
-            without(self.overlaid, where)
-            if visitors is None
-            else without(self.overlaid, where) | (visitors & where)
-        )
+        self.overlaid = without(self.overlaid, where) | (0 if visitors is None else visitors & where)
         cv2.copyTo(unlit, where, self._shown)
         cv2.copyTo(unlit, without(where, self.overlaid), self._table)
+
+    def things_over(self, now: Image) -> Mask:
+        """The part of what is overlaid that is more than a faint shadow."""
+        return without(self.overlaid, alike(self._lit(self._table), now, FAINT_SHADOW))
 
     def _lit(self, picture: Array) -> Image:
         return cv2.convertScaleAbs(cv2.transform(picture, np.diag(self.gain)))

@@ -42,9 +42,8 @@ class Registration:
             return False
         gain = light_gain(self._light, light_sample(now))[1]
         lit = cv2.convertScaleAbs(self._background, alpha=float(gain))
-        moved, _, errors = cv2.calcOpticalFlowPyrLK(
-            lit, grey(now), self._corners, self._corners.copy(), winSize=(9, 9), maxLevel=3
-        )
+        start = self._corners
+        moved, _, errors = cv2.calcOpticalFlowPyrLK(lit, grey(now), start, start.copy(), winSize=(9, 9))
         unmoved = cv2.blur(cv2.absdiff(lit, grey(now)).astype(np.float32), (9, 9))[self._beside][:, 0]
         # Corners under an arm or in another light go astray, each its own way, and fit no better for it.
         found = errors.ravel() < 0.6 * unmoved
@@ -65,9 +64,8 @@ class Registration:
 
     def is_restless(self, moved_at: Array, since: float) -> bool:
         """Whether most of the corners have moved since then."""
-        return bool(
-            (moved_at[self._beside].max(1) > since).sum() > max(len(self._corners) / 2, FEWEST_MATCHES)
-        )
+        moved = int((moved_at[self._beside].max(1) > since).sum())
+        return moved > max(len(self._corners) / 2, FEWEST_MATCHES)
 
     def _choose_corners(self, background: Image) -> None:
         self._background, self._light, self._stale = grey(background), light_sample(background), False
@@ -93,9 +91,8 @@ class Registration:
         if min(now.shape[:2]) < 2 * WINDOW:
             return None
         finder = cv2.ORB.create(nlevels=4, edgeThreshold=WINDOW, patchSize=WINDOW, fastThreshold=4)
-        (old, old_looks), (new, new_looks) = (
-            finder.detectAndCompute(grey(each), np.ones(now.shape[:2], np.uint8)) for each in (before, now)
-        )
+        found = (finder.detectAndCompute(grey(each), np.ones_like(now[..., 0])) for each in (before, now))
+        (old, old_looks), (new, new_looks) = found
         if min(len(old), len(new)) < FEWEST_MATCHES:
             return None
         pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)

@@ -5,25 +5,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.scene.thumbnails import (
-    EDGE_SLACK,
-    Mask,
-    both,
-    edges,
-    grey,
-    grown,
-    strongest,
-    without,
-    without_specks,
-)
+from vision.scene.thumbnails import EDGE_SLACK, Mask, edges, grey, grown, strongest, without, without_specks
 from vision.sightings import Image
 
 # Shares of a pixel's brightness.
 CONTRAST = 0.05  # low, because an arm can be very nearly the colour of a wooden table
-SHADOW_TINT = 0.08  # of the light lost: a shadow is lit by the rest of the room, which has its own colour
+TINT = 0.08  # of the light lost: a shadow is lit by the rest of the room, which has its own colour
 SOFT_SHADOW, DEEPEST_SHADOW = 0.7, 0.3  # of the light left: in a room's usual shadows, and in any
 MOST_BOXES = 6  # with more differences than this, one box around them all is cheaper
-SOLID_SHARE = 0.25  # of an arm together with its shadow, at least
+SOLID_SHARE = 0.2  # of an arm together with its shadow, at least
 SHOWS_THROUGH = 0.5  # correlation of the pattern under a shadow with the same in the light
 RIM = 7  # pixels across the outline of a change, in which its inside is compared with its outside
 GHOST_CONTRAST = 2  # how much more an outline stood out than it does, if the thing that made it has gone
@@ -46,17 +36,15 @@ class Difference:
 
     def is_shadow(self, region: Mask) -> bool:
         """Whether a change is a shadow: little of it is solid, or the table's pattern shows through."""
-        then, latest = (
-            cv2.Laplacian(cv2.log(grey(each) + np.float32(8)), -1)[region.view(bool)]
-            for each in (self.before, self.now)
-        )
+        logs = (cv2.log(grey(each) + np.float32(8)) for each in (self.before, self.now))
+        then, latest = (cv2.Laplacian(each, -1)[region.view(bool)] for each in logs)
         shows_through = then @ latest > SHOWS_THROUGH * np.linalg.norm(then) * np.linalg.norm(latest)
         return bool(shows_through or cv2.mean(self.solid, region)[0] < SOLID_SHARE)
 
     def ghosts(self, still: Mask) -> Mask:
         """The still changes that look more like the table round them than the background does there."""
         found = np.zeros_like(still)
-        changed, unchanged = both(self.differs, still), without(still, self.differs)
+        changed, unchanged = cv2.min(self.differs, still), without(still, self.differs)
         for outline in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(outline)
             if min(width, height) < RIM:
@@ -64,18 +52,12 @@ class Difference:
             box = np.s_[max(top - 3, 0) : top + height + 3, max(left - 3, 0) : left + width + 3]
             part = cv2.drawContours(np.zeros_like(still), [outline], 0, (1,), cv2.FILLED)[box]
             weights = cv2.cvtColor(unchanged[box], cv2.COLOR_GRAY2BGR)
-            totals, counts = (
-                cv2.boxFilter(each, cv2.CV_16U, (RIM, RIM), normalize=False)
-                for each in (self.now[box] * weights, weights)
-            )
-            around, rim = (
-                cv2.divide(totals, counts, dtype=cv2.CV_8U),
-                both(part, (counts[..., 0] >= RIM).view(np.uint8)),
-            )
-            then, latest = (
-                sum(cv2.mean(cv2.absdiff(each[box], around), rim)) for each in (self.before, self.now)
-            )
-            if cv2.countNonZero(rim) > 2 * (width + height) and then > GHOST_CONTRAST * latest:
+            totals = cv2.boxFilter(self.now[box] * weights, cv2.CV_16U, (RIM, RIM), normalize=False)
+            counts = cv2.boxFilter(weights, cv2.CV_16U, (RIM, RIM), normalize=False)
+            around = cv2.divide(totals, counts, dtype=cv2.CV_8U)
+            rim: Mask = part * (counts[..., 0] >= RIM)
+            was, now = (sum(cv2.mean(cv2.absdiff(it[box], around), rim)) for it in (self.before, self.now))
+            if cv2.countNonZero(rim) > 2 * (width + height) and was > GHOST_CONTRAST * now:
                 found[box] |= part
         return found
 
@@ -118,25 +100,15 @@ def _unlike_a_shadow(before: Image, now: Image, slack: Image, tolerance: float) 
     """
     was, became = cv2.max(grey(before), 1), cv2.max(grey(now), 1)
     dimmer, brighter = cv2.min(was, became), cv2.max(was, became)
-    then, latest = (
-        cv2.multiply(picture, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), scale=1 / 255)
-        for picture, gain in (
-            (before, cv2.divide(dimmer, was, scale=255)),
-            (now, cv2.divide(dimmer, became, scale=255)),
-        )
-    )
+    gains = (cv2.cvtColor(cv2.divide(dimmer, each, scale=255), cv2.COLOR_GRAY2BGR) for each in (was, became))
+    then, latest = (cv2.multiply(picture, next(gains), scale=1 / 255) for picture in (before, now))
     allowed = cv2.add(cv2.convertScaleAbs(dimmer, alpha=CONTRAST, beta=tolerance), slack)
-    lost = cv2.multiply(
-        cv2.absdiff(was, became), cv2.divide(was, brighter, scale=255), scale=SHADOW_TINT / 255
-    )
+    lost = cv2.multiply(cv2.absdiff(was, became), cv2.divide(was, brighter, scale=255), scale=TINT / 255)
     left = cv2.divide(dimmer, brighter, scale=255)
-    roughness = cv2.multiply(cv2.absdiff(left, cv2.medianBlur(left, 5)), brighter, scale=1 / 255)
-    no_shadow: Mask = (
-        (strongest(cv2.absdiff(then, latest)) > cv2.add(allowed, lost))
-        | (roughness > allowed)
-        | (left < 255 * DEEPEST_SHADOW)
-    )
+    smooth = cv2.medianBlur(cv2.medianBlur(left, 3), 3)
+    roughness = cv2.multiply(cv2.absdiff(left, smooth), brighter, scale=1 / 255)
+    tinted = strongest(cv2.absdiff(then, latest)) > cv2.add(allowed, lost)
+    no_shadow: Mask = tinted | (roughness > allowed) | (left < 255 * DEEPEST_SHADOW)
     steps = cv2.multiply(cv2.morphologyEx(left, cv2.MORPH_GRADIENT, np.ones((3, 3))), brighter, scale=1 / 255)
-    return no_shadow.view(np.uint8), ((steps > cv2.add(allowed, allowed)) | (left < 255 * SOFT_SHADOW)).view(
-        np.uint8
-    )
+    sharp: Mask = (steps > cv2.add(allowed, allowed)) | (left < 255 * SOFT_SHADOW)
+    return no_shadow.view(np.uint8), sharp.view(np.uint8)

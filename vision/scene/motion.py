@@ -41,9 +41,8 @@ class Motion:
             self._measure(now, flicker)
             self._measured_at = time
         # Brightening a dark band brightens its noise too, and a video's blocks, which trail behind the band.
-        self.tolerance = max(
-            QUANTISATION * (3 / darkest_band - 2), NOISE_SPREADS * statistics.median_low(self._spreads or [0])
-        )
+        noise = NOISE_SPREADS * statistics.median_low(self._spreads or [0])
+        self.tolerance = max(QUANTISATION * (3 / darkest_band - 2), noise)
         if stirred:
             excess = self._excess(self._earlier, now)
             if flicker or cv2.countNonZero(excess.reshape(len(now), -1)) > now.size / 8:
@@ -67,9 +66,8 @@ class Motion:
         return float(patch(self.moved_at, place, 2 * reach).max())
 
     def _excess(self, before: Image, now: Image) -> Image:
-        return cv2.subtract(
-            cv2.absdiff(now, before), cv2.convertScaleAbs(now, alpha=CONTRAST, beta=self.tolerance)
-        )
+        allowed = cv2.convertScaleAbs(now, alpha=CONTRAST, beta=self.tolerance)
+        return cv2.subtract(cv2.absdiff(now, before), allowed)
 
     def _measure(self, now: Image, flicker: bool) -> None:
         difference = cv2.absdiff(now, relit(self._earlier, now, flicker))[::2, ::2, 1]

@@ -148,9 +148,8 @@ class Scene:
         self._fault = picture_fault(now, self.bands.darkest)
         if self._fault == "flicker":
             return
-        before = self.background.under_light_of(
-            now, self.difference.differs, self.bands.gains is not None, self.motion.tolerance
-        )
+        flicker = self.bands.gains is not None
+        before = self.background.under_light_of(now, self.difference.differs, flicker, self.motion.tolerance)
         last = self.visibility.changed
         self._adopt(compare(before, now, self.motion.tolerance))
         # A change that has gone again needs no look. One that moves needs another.
@@ -170,10 +169,8 @@ class Scene:
     def start_again(self, moved: Array | None = None) -> None:
         """Take the whole picture for the background, and as unread. `moved` is how the thumbnail has."""
         self.bump = None if moved is None else moved / (1, 1, self.scale)
-        self.background, self._registration = (
-            Background(self.now, self.background.gain),
-            Registration(self.now, self._registration.shift),
-        )
+        self.background = Background(self.now, self.background.gain)
+        self._registration = Registration(self.now, self._registration.shift)
         self._adopt(no_difference(self.now))
         self._seen_for[:], self.established[:], self.unread[:] = 0, 0, 1
         self._asked_at = self._lost_at = -math.inf

@@ -57,10 +57,6 @@ def _square(side: int) -> Mask:
     return np.ones((side, side), np.uint8)
 
 
-def both(one: Mask, other: Mask) -> Mask:
-    return cv2.bitwise_and(one, other)
-
-
 def without(mask: Mask, other: Mask) -> Mask:
     return cv2.subtract(mask, other)
 
@@ -86,30 +82,13 @@ def without_specks(mask: Mask, least: int = 3) -> Mask:
 def patch(picture: Array, place: complex, width: float) -> Array:
     """The square round a place, given as x + iy, cut to the picture. It has at least one pixel."""
     reach = round(width / 2)
-    y, x = (
-        min(max(round(at), 0), size - 1)
-        for at, size in zip((place.imag, place.real), picture.shape, strict=False)
-    )
+    y = min(max(round(place.imag), 0), picture.shape[0] - 1)
+    x = min(max(round(place.real), 0), picture.shape[1] - 1)
     return picture[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
 
 
 def unit(way: complex) -> complex:
     return complex(way / abs(way)) if way else 1
-
-
-def touches_edge(mask: Mask) -> bool:
-    return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
-
-
-def parts_touching(mask: Mask, other: Mask) -> Mask:
-    """The connected parts of one mask that overlap another."""
-    parts = np.zeros_like(mask)
-    if cv2.countNonZero(other):
-        count, labels = cv2.connectedComponents(mask)
-        chosen = np.zeros(count, np.uint8)
-        chosen[labels[(mask & other).view(bool)]] = 1
-        parts = chosen.take(np.asarray(labels, np.int32))
-    return parts
 
 
 def standing_out(image: Image) -> Mask:

@@ -112,8 +112,6 @@ def focus(picture: Image, pixels: int = COARSE_PIXELS) -> float:
     """From 0 to 1, at this size. Blurring flattens sharp edges, but a blurred picture has little to lose."""
     picture = cv2.resize(picture, (pixels, pixels), interpolation=cv2.INTER_AREA)
     smooth = cv2.GaussianBlur(grey(picture).astype(np.float32), (0, 0), 0.6)
-    sharp, soft = (
-        np.sort(np.hypot(*np.gradient(each)), None)[-(pixels**2) // 50]
-        for each in (smooth, cv2.GaussianBlur(smooth, (0, 0), 1.2))
-    )
+    slopes = (np.hypot(*np.gradient(each)) for each in (smooth, cv2.GaussianBlur(smooth, (0, 0), 1.2)))
+    sharp, soft = (np.sort(each, None)[-(pixels**2) // 50] for each in slopes)
     return float(np.clip((1 - soft / (sharp + 1e-6)) / SHARPEST, 0, 1))

@@ -43,9 +43,7 @@ def aiming_advice(image: Image, deck: DeckReader, seen: set[Cause | None]) -> di
     cards = [card for card in cards if card.sure] or cards
     side = float(np.median([side_of(card) for card in cards])) if cards else None
     scale = small.shape[1] / image.shape[1]
-    outlines = [card.corners for card in cards[:9]] or [
-        (each + 0.5) / scale for each in _burnt_squares(small)
-    ]
+    outlines = [card.corners for card in cards[:9]] or [(it + 0.5) / scale for it in _burnt_squares(small)]
     pictures = [picture_of(image, corners) for corners in outlines]
     on_cards = [burnt_share(each) for each in pictures if card_fault(each) == "bright"]
     # Under a deep blur only noise is left at the fine size, and noise is sharp.
@@ -72,22 +70,19 @@ def _burnt_squares(small: Image) -> list[Array]:
     """The corners of whatever may be a card that is too bright to read."""
     burnt = closed((small.min(2) >= CLIPPED).view(np.uint8), 2)
     outlines = cv2.findContours(burnt, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return [
-        cv2.boxPoints(square)
-        for each in outlines
-        if cv2.contourArea(each) > 25 and (square := square_around(each))
-    ]
+    squares = (square_around(each) for each in outlines if cv2.contourArea(each) > 25)
+    return [cv2.boxPoints(each) for each in squares if each]
 
 
 def _on_cards(figures: dict[str, Any], cards: Sequence[Sighting]) -> list[str]:
     small = figures["pixels_per_card"] < FEWEST_PIXELS
     room = max(figures["cells"]) >= USUAL_BOARD[0] and min(figures["cells"]) >= USUAL_BOARD[1]
     can_rise = figures["pixels_per_card"] > 1.15 * FEWEST_PIXELS
+    steep = np.median(list(map(_squash, cards))) < STEEP
     findings = {
         "The cards are small in the picture. Lower the camera.": small,
         "A long game may outgrow the picture. Raise the camera.": can_rise and not room,
-        "The camera is at a steep angle. Point it straight down.": np.median(list(map(_squash, cards)))
-        < STEEP,
+        "The camera looks across the table. Point it more steeply down.": steep,
     }
     return [sentence for sentence, applies in findings.items() if applies]
 

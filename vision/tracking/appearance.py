@@ -9,17 +9,17 @@ from vision.scene import Scene
 from vision.scene.thumbnails import Mask
 from vision.sightings import Corners, Image
 
-PICTURE_PIXELS = 144  # of the picture kept of each card: enough to teach the deck with
+KEPT_PIXELS = 144  # of the picture kept of each card: enough to teach the deck with
 SIGNATURE_PIXELS = 20
-SAME_LOOK = 0.9  # correlation; a change of lamp leaves 0.95, another card of the deck seldom reaches 0.85
+# Correlations between signatures. Another card of the deck seldom reaches 0.85, and a change of lamp leaves
+# 0.95. A card still resembles itself through a deep blur or glare, and bare table never resembles it.
+UNCHANGED, SAME_LOOK, RESEMBLES = 0.98, 0.9, 0.6
 TABLE_TINT, TABLE_SHADE = 0.07, 0.16  # in log units: a soft shadow may lie on a place and not around it
 TABLE_SAMPLES = 150
 LOG_FLOOR = 16  # grey levels added before a logarithm, so that noise in the dark counts for little
 
 
-def picture_of(
-    image: Image, corners: Corners | Array, pixels: int = PICTURE_PIXELS, span: float = 1
-) -> Image:
+def picture_of(image: Image, corners: Corners | Array, pixels: int = KEPT_PIXELS, span: float = 1) -> Image:
     return straighten(image, pose_of(corners), pixels, span)
 
 
@@ -30,16 +30,9 @@ def signature_of(image: Image, corners: Corners | Array) -> Array:
     return np.asarray(drawing / (np.linalg.norm(drawing) + 1e-6))
 
 
-def look_alike(signature: Array, other: Array, any_turn: bool = False) -> bool:
-    if not any_turn:
-        return bool(signature @ other > SAME_LOOK)
+def alike_at_any_turn(signature: Array, other: Array) -> bool:
     picture = other.reshape(SIGNATURE_PIXELS, SIGNATURE_PIXELS, 3)
-    return any(signature @ np.rot90(picture, turn).ravel() > SAME_LOOK**4 for turn in range(4))
-
-
-def resembles(signature: Array, other: Array) -> bool:
-    """A card keeps this much of its look through a deep blur or glare, and bare table never has it."""
-    return bool(signature @ other > SAME_LOOK**5)
+    return any(signature @ np.rot90(picture, turn).ravel() > RESEMBLES for turn in range(4))
 
 
 def table_colours(scene: Scene, place: complex, free: Mask) -> Array:

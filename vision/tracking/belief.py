@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 import numpy as np
 
 from vision.cards.poses import Array
 from vision.scene.visibility import Cause
-from vision.sightings import Image, Place, Sighting
+from vision.sightings import Corners, Image, Place, Sighting
 
 BELIEVED = 0.7  # the share of the evidence from which something is taken to be so
 # Weights of readings. One plain one is believed, or three doubtful ones that agree, or twelve faint ones.
@@ -48,6 +48,14 @@ class Spot:
     drifted: bool = False  # it has crept along by itself, as only a card in a hand does
     obscured: bool = False  # something that is neither a card nor the table showed at the last look
     fault: Cause | None = None  # what spoilt that look
+
+    @property
+    def corners(self) -> Corners:
+        return self.sighting.corners
+
+    @property
+    def reported(self) -> Sighting:
+        return replace(self.sighting, since=self.since, picture=self.picture, laid_from=self.seat)
 
     @property
     def is_card(self) -> bool:

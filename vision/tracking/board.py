@@ -46,11 +46,7 @@ class Board:
     def neighbours(self, point: Point) -> list[Sighting]:
         """The sure cards in plain view round a point, which show what the light does there."""
         shown = (spot.sighting for spot in self.cards.values() if spot.sighting.sure and not spot.obscured)
-        return [
-            each
-            for each in shown
-            if SAME_SPOT < math.dist(each.center, point) / side_of(each) < NEIGHBOURHOOD
-        ]
+        return [it for it in shown if SAME_SPOT < math.dist(it.center, point) / side_of(it) < NEIGHBOURHOOD]
 
     def is_beside_a_card(self, card: Sighting) -> bool:
         return any(SAME_SPOT < sides_apart(card, each) < JOINED for each in self.sightings)
@@ -61,10 +57,8 @@ class Board:
         self.number += not self.cards
         for when, lifted in () if old else self._lifted:
             # Under a sleeve of the table's colour, a card seems to go and come back.
-            if (
-                time < when + RETURN_SECONDS
-                and _shift(lifted.sighting, turned_like(card, lifted.sighting)) < SCATTER
-            ):
+            same_place = _shift(lifted.sighting, turned_like(card, lifted.sighting)) < SCATTER
+            if same_place and time < when + RETURN_SECONDS:
                 spot.since, spot.seat, spot.seat_for = lifted.since, lifted.seat, lifted.seat_for
         others = [each for each in self.sightings if each is not old]
         if old:
@@ -74,9 +68,8 @@ class Board:
             card = placed(card, groups_of(others) if old else self.grids, (each.cell for each in others))
             spot.laid_at = card
         spot.sighting = card
-        self._index(
-            moved=not old or old.cell != card.cell or old.askew != card.askew or _shift(old, card) > SCATTER
-        )
+        same = old and (old.cell, old.askew) == (card.cell, card.askew) and _shift(old, card) < SCATTER
+        self._index(moved=not same)
 
     def remove(self, spot: Spot, time: float) -> None:
         """Believe in nothing at a spot."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ class Grid:
         steps = self._cells[:, None] - self._cells
         one, other = np.nonzero(np.triu(np.abs(steps).sum(2) == 1))
         apart = (self._centres[one] - self._centres[other])[:, None] @ np.linalg.inv(self._axes[one])
-        self._pitch = float(np.median((apart[:, 0] * steps[one, other]).sum(1))) if len(one) else USUAL_PITCH
+        self._pitch = float(np.median([*(apart[:, 0] * steps[one, other]).sum(1), USUAL_PITCH, USUAL_PITCH]))
 
     def corners(self, cells: Sequence[Cell] | Array) -> Array:
         """Where cards in these cells would lie."""
@@ -54,9 +55,8 @@ class Grid:
         askew = np.abs(place - place.round()).max() > ASKEW_CELLS or abs(twist) > ASKEW_DEGREES
         # Away from the others there are no cells for it to lie between.
         askew = askew and distances.min() < JOINED**2
-        return replace(
-            turned(card, turns_to_upright(own)), cell=(round(place[0]), round(place[1])), askew=bool(askew)
-        )
+        cell = round(place[0]), round(place[1])
+        return replace(turned(card, turns_to_upright(own)), cell=cell, askew=bool(askew))
 
     def _axes_among(self, distances: Array) -> Array:
         return np.asarray(_shares(1 / distances) @ self._axes.reshape(-1, 4)).reshape(-1, 2, 2)
@@ -82,10 +82,7 @@ def groups_of(cards: Iterable[Sighting]) -> list[Grid]:
     taken = np.zeros(cells.max(0) + 1, np.uint8)
     taken[*cells.T] = 1
     labels = cv2.connectedComponents(taken, connectivity=4)[1][*cells.T].tolist()
-    groups = [
-        [each for each, its in zip(aligned, labels, strict=True) if its == label]
-        for label in dict.fromkeys(labels[::-1])
-    ]
+    groups = [list(compress(aligned, np.equal(labels, label))) for label in dict.fromkeys(labels[::-1])]
     return [Grid(group) for group in sorted(groups, key=len, reverse=True)]
 
 

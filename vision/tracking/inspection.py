@@ -16,13 +16,13 @@ from vision.scene.scene import VISITOR_SECONDS
 from vision.scene.thumbnails import grown, patch, without
 from vision.scene.visibility import is_burnt_out
 from vision.sightings import Corners, Sighting
-from vision.tracking.appearance import look_alike, picture_of, resembles, signature_of
+from vision.tracking.appearance import RESEMBLES, SAME_LOOK, UNCHANGED, picture_of, signature_of
 from vision.tracking.belief import DOUBTFUL, HELD, PLAIN, Holds, Spot
 from vision.tracking.board import Board
 from vision.tracking.footprints import footprint, middle, points
 from vision.tracking.grid import side_of, turned_like
 from vision.tracking.holding import weigh
-from vision.tracking.looking import Look
+from vision.tracking.looking import Look, box_around
 from vision.tracking.pauses import Pause
 from vision.tracking.queue import FILLED
 from vision.tracking.reader import DeckReader
@@ -37,24 +37,17 @@ class Inspector:
         self._look, self._scene, self._hands, self._board, self._deck = look, look.scene, hands, board, deck
         self._at_a_pause = False
 
-    def looks_as_it_did(self, spot: Spot) -> bool:
-        return bool(len(spot.signature)) and look_alike(
-            spot.signature, signature_of(self._scene.image, spot.sighting.corners)
-        )
-
-    def look_again(self, spot: Spot, as_it_was: bool) -> None:
-        """A known place. If it looks `as_it_was`, it is read only where that could tell more."""
-        scene, look, corners = self._scene, self._look, spot.sighting.corners
+    def look_again(self, spot: Spot, likeness: float) -> None:
+        """A known place. If it looks as it did, it is read only where that could tell more."""
+        scene, look, corners, as_it_was = self._scene, self._look, spot.corners, likeness > SAME_LOOK
         covered = look.is_covered(corners, FILLED if as_it_was else 1 / 2)
-        # A twin in other colours has the same drawing, and a hard card may now be in better light.
-        stirred = look.share(scene.unread & scene.difference.solid, corners) > 0 and not covered
+        may_be_twin = spot.is_card and likeness < UNCHANGED and not covered  # in other colours
+        stirred = may_be_twin and look.share(scene.unread & scene.difference.solid, corners) > 0
         spot.looked_at, spot.obscured, spot.held = scene.time, False, False
         self._board.light = scene.background.gain if as_it_was else self._board.light
         if as_it_was and not covered and look.has_blurred(spot):
             spot.fault = "blur"
-        elif as_it_was and not (
-            spot.in_doubt or spot.fault or spot.holds is Holds.UNNAMED or (stirred and spot.is_card)
-        ):
+        elif as_it_was and not (spot.in_doubt or spot.fault or spot.holds is Holds.UNNAMED or stirred):
             pass
         elif spot.holds is Holds.SQUARE and not (spot.fault or covered):
             self._believe(spot, Holds.NOTHING, spot.sighting, PLAIN)
@@ -73,9 +66,8 @@ class Inspector:
         else:
             filled = look.share(self._scene.difference.solid, corners) > 1 / 2
             card = look.read(likely := corners_of(pose_of(look.centred_on_change(cell))))
-            card = (
-                look.read_thoroughly(likely, card) if filled and not self._is_near_a_hand(corners) else card
-            )
+            if filled and not (self._at_a_pause or self._is_near_a_hand(corners)):
+                card = look.read_thoroughly(likely, card)
             if not card and filled and look.is_washed_out(corners):
                 self._note_square(corners)
         if card:
@@ -86,7 +78,8 @@ class Inspector:
         """A change away from the known cards."""
         scene, look, board = self._scene, self._look, self._board
         left, top, width, height = np.array(cv2.boundingRect(outline)) / scene.scale
-        square, side = look.square(outline), board.side_near((left + width / 2, top + height / 2))
+        centre = left + width / 2, top + height / 2
+        square, side = look.square(outline), board.side_near(centre)
         card = look.read(square) if square else None
         found = [card] if card and card.sure else []
         sides: list[float | None] = [side] if side else []
@@ -96,19 +89,14 @@ class Inspector:
             # Only part of a card may have shown as a change.
             guess = side or min(max(width, height, scene.side / scene.scale), min(scene.size) / 4)
             margin = max(1.2 * guess - min(width, height), 0.4 * guess)
-            box = (
-                round(left - margin),
-                round(top - margin),
-                round(width + 2 * margin),
-                round(height + 2 * margin),
-            )
+            box = box_around(centre, width + 2 * margin, height + 2 * margin)
             found = found or look.search(box, side)
         if not found and square and not board.cards and not self._deck.knows_way_round:
             found = look.search(box, side, other_way=True)
         self.note_all(found or ([card] if card else []))
         if not any(spot.sighting.sure for spot in board.cards.values()):
             # In the lamp's reflection, only part of a card shows as a change.
-            lit = corners_of(similarity(left + width / 2, top + height / 2, min(width, height)))
+            lit = corners_of(similarity(*centre, min(width, height)))
             if square or (max(width, height) < 3 * scene.side / scene.scale and look.is_washed_out(lit)):
                 self._note_square(square or lit)
 
@@ -116,18 +104,13 @@ class Inspector:
         scene, board, self._at_a_pause = self._scene, self._board, True
         if pause.cell in board.free and pause.cell:
             # All that shows of the arm may be its sleeve, and of the card a connector.
-            patch(scene.unread, pause.place, 2 * HAND * scene.side)[:] |= patch(
-                grown(scene.difference.differs, 1), pause.place, 2 * HAND * scene.side
-            )
+            reach = pause.place, 2 * HAND * scene.side
+            patch(scene.unread, *reach)[:] |= grown(patch(scene.difference.differs, *reach), 1)
             self.look_in(board.free[pause.cell])
-        elif not board.cards and not any(
-            abs(middle(scene, each.sighting.corners) - pause.place) < 2 * scene.side for each in board.spots
-        ):
-            corner, width = (
-                (pause.place - (1.7 + 1.7j) * scene.side) / scene.scale,
-                round(3.4 * scene.side / scene.scale),
-            )
-            self.note_all(self._look.search((round(corner.real), round(corner.imag), width, width), None))
+        elif not board.cards:
+            at, width = pause.place / scene.scale, 3.4 * scene.side / scene.scale
+            if all(math.dist(each.sighting.center, (at.real, at.imag)) > 0.6 * width for each in board.spots):
+                self.note_all(self._look.search(box_around((at.real, at.imag), width, width), None))
 
     def note_all(self, found: list[Sighting]) -> None:
         """The sure cards go first, since an unsure reading may be half of one that lies between cells."""
@@ -162,27 +145,21 @@ class Inspector:
         self._believe(spot, deck.meaning(card) if card.sure else Holds.UNNAMED, card, weight)
 
     def _reread(self, spot: Spot, as_it_was: bool, covered: bool) -> None:
-        look, corners = self._look, spot.sighting.corners
+        look, corners = self._look, spot.corners
         bare = not as_it_was and self._is_bare(spot)
         card = look.read(corners)
-        if spot.is_card and not (
-            bare or as_it_was or self._agrees(card, spot) or self._is_near_a_hand(corners)
-        ):
+        explained = bare or as_it_was or self._agrees(card, spot)
+        if spot.is_card and not (explained or self._is_near_a_hand(corners)):
             card = look.read_thoroughly(corners, card)
         if spot.holds is Holds.SQUARE and as_it_was and not card:
             return
         spot.fault = None if covered or (card and card.sure) else look.fault(corners)
-        if card and (
-            card.sure or self._agrees(card, spot) or not (bare or (spot.fault and spot.sighting.sure))
-        ):
+        spoilt, gone = spot.fault and spot.sighting.sure, bare and spot.fault not in ("bright", "dark")
+        if card and (card.sure or self._agrees(card, spot) or not (bare or spoilt)):
             self.note(card)
         elif spot.holds is Holds.NOTHING or spot.holds is Holds.SQUARE:
             self._believe(spot, Holds.NOTHING, spot.sighting, PLAIN)
-        elif (
-            bare
-            and spot.fault not in ("bright", "dark")
-            and not is_under_an_arm(middle(self._scene, corners), self._hands, self._scene)
-        ):
+        elif gone and not is_under_an_arm(middle(look.scene, corners), self._hands, look.scene):
             self._believe(spot, Holds.NOTHING, spot.sighting, DOUBTFUL if covered else PLAIN)
         else:
             spot.obscured, spot.in_doubt = not as_it_was, bare
@@ -204,8 +181,8 @@ class Inspector:
             spot.fault = None if card.sure else self._look.fault(card.corners)
             spot.fault = "blur" if self._look.has_blurred(spot) else spot.fault
         board.edition, board.light = board.edition + 1, scene.background.gain
-        spot.picture = picture_of(scene.image, spot.sighting.corners)
-        spot.signature = signature_of(scene.image, spot.sighting.corners)
+        spot.picture = picture_of(scene.image, spot.corners)
+        spot.signature = signature_of(scene.image, spot.corners)
         if weight == PLAIN or before != seen:
             read = footprint(scene, card.corners, smears=1)
             scene.unread &= ~read
@@ -214,9 +191,7 @@ class Inspector:
     def _new_spot(self, card: Sighting, company: Sequence[Sighting] = ()) -> Spot:
         scene, look, since = self._scene, self._look, self._let_go_at(card)
         came = self._at_a_pause or look.share(scene.visibility.changed, card.corners) > 1 / 3
-        if (
-            came and since < scene.time - VISITOR_SECONDS
-        ):  # it is too like the table to have shown as movement
+        if came and since < scene.time - VISITOR_SECONDS:  # too like the table to show as movement
             since = scene.time
         spot = Spot(card, card, look.table_at(card.corners, company), since, came, found_at=scene.time)
         self._board.spots.append(spot)
@@ -247,25 +222,23 @@ class Inspector:
 
     def _agrees(self, card: Sighting | None, spot: Spot) -> bool:
         """Whether a reading bears a spot out. One that fits nothing well may be of a card turned half way."""
-        if not card or self._deck.meaning(turned_like(card, spot.sighting)) != self._deck.meaning(
-            spot.sighting
-        ):
+        meaning = self._deck.meaning
+        if not card or meaning(turned_like(card, spot.sighting)) != meaning(spot.sighting):
             return False
-        return bool(name_of(card)) or self._remains(spot)
+        return bool(name_of(card)) or self.likeness(spot) > RESEMBLES
 
-    def _remains(self, spot: Spot) -> bool:
-        corners = spot.sighting.corners
-        return bool(len(spot.signature)) and resembles(
-            spot.signature, signature_of(self._scene.image, corners)
-        )
+    def likeness(self, spot: Spot) -> float:
+        """Between how a place looks, and how it did when it was last read."""
+        signature = spot.signature
+        return float(signature @ signature_of(self._scene.image, spot.corners)) if len(signature) else 0
 
     def _is_near_a_hand(self, corners: Corners) -> bool:
         return bool(self._hands.mask(self._scene)[points(self._scene, corners, 1.2)].any())
 
     def _is_bare(self, spot: Spot) -> bool:
         """Nothing lies over the cards in a photograph, so whatever shows there instead is the table."""
-        like_table = self._scene.is_photograph or self._look.is_bare(spot.sighting.corners, spot.table)
-        return like_table and not self._remains(spot)
+        like_table = self._scene.is_photograph or self._look.is_bare(spot.corners, spot.table)
+        return like_table and self.likeness(spot) < RESEMBLES
 
     def _let_go_at(self, card: Sighting) -> float:
         return float(np.median(self._scene.motion.moved_at[points(self._scene, card.corners)]))

@@ -38,11 +38,8 @@ class Look:
     def read(self, corners: Corners) -> Sighting | None:
         """The card that lies about here."""
         card = self._read(corners)
-        if (
-            card
-            and not card.sure
-            and np.abs(np.subtract(card.corners, corners)).max() > SCATTER * side_of(card)
-        ):
+        off = card and np.abs(np.subtract(card.corners, corners)).max() > SCATTER * side_of(card)
+        if card and off and not card.sure:
             card = max(card, self._read(card.corners) or card, key=_rank)  # crooked, and now nearly aligned
         return card
 
@@ -51,16 +48,14 @@ class Look:
         if card and card.sure:
             return card
         (x, y), side = _centre(corners), math.dist(corners[0], corners[1])
-        found = self.search(
-            (round(x - 0.9 * side), round(y - 0.9 * side), round(1.8 * side), round(1.8 * side)), side
-        )
+        found = self.search(box_around((x, y), 1.8 * side, 1.8 * side), side)
         near = [each for each in found if math.dist(each.center, (x, y)) < SAME_SPOT * side]
         return max(filter(None, [card, *near]), key=_rank, default=None)
 
     def search(self, box: Box, side: float | None, other_way: bool = False) -> list[Sighting]:
         self._budget.spend(4 if side else 12)
-        neighbours = self._neighbours((box[0] + box[2] / 2, box[1] + box[3] / 2))
-        return self._deck.search(self.scene.image, box, side, neighbours, other_way)
+        near = self._neighbours((box[0] + box[2] / 2, box[1] + box[3] / 2))
+        return (self._deck.other_way() if other_way else self._deck).search(self.scene.image, box, side, near)
 
     def centred_on_change(self, corners: Array) -> Array:
         """A cell's corners, moved onto the change at it, if that is most of a card."""
@@ -94,9 +89,9 @@ class Look:
         return card_fault(picture_of(self.scene.image, corners, 48, 1.3))
 
     def has_blurred(self, spot: Spot) -> bool:
-        now = focus(picture_of(self.scene.image, spot.sighting.corners, 48, 1.3))
+        now = focus(picture_of(self.scene.image, spot.corners, 48, 1.3))
         spot.focus = max(spot.focus, now)
-        return has_blurred(spot.focus, now) and not self.is_covered(spot.sighting.corners, 0)
+        return has_blurred(spot.focus, now) and not self.is_covered(spot.corners, 0)
 
     def is_washed_out(self, corners: Corners) -> bool:
         return is_washed_out(picture_of(self.scene.image, corners, 32, 0.8))
@@ -104,9 +99,8 @@ class Look:
     def table_at(self, corners: Corners, company: Sequence[Sighting] = ()) -> Array:
         """The colours that would show if this card went, as they would be under the first light."""
         scene, where = self.scene, points(self.scene, corners)
-        free = 1 - grown(
-            self.cards() | footprint(scene, [corners, *(each.corners for each in company)]), 2 * SMEAR_PIXELS
-        )
+        taken = self.cards() | footprint(scene, [corners, *(each.corners for each in company)])
+        free = 1 - grown(taken, 2 * SMEAR_PIXELS)
         around = table_colours(scene, middle(scene, corners), free)
         # A few pixels in the card's own colours are of unknown cards, such as those cut by the edge.
         own = among(around, scene.now[where][0], least=5)
@@ -130,6 +124,10 @@ class Look:
         near = self._board.neighbours(point)
         covered = self.scene.visibility.covered[points(self.scene, [each.corners for each in near])].mean(1)
         return [card for card, share in zip(near, covered, strict=True) if share < FILLED]
+
+
+def box_around(centre: Point, width: float, height: float) -> Box:
+    return round(centre[0] - width / 2), round(centre[1] - height / 2), round(width), round(height)
 
 
 def _centre(corners: Corners) -> Point:

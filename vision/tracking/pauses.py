@@ -20,7 +20,6 @@ MOST_PAUSES = 8
 @dataclass(eq=False)
 class Pause:
     track: HandTrack
-    time: float
     place: complex  # in the thumbnail
     cell: Cell | None  # the free one there; None before there is a board
 
@@ -36,40 +35,26 @@ class Pause:
 class Pauses:
     def __init__(self) -> None:
         self._open: list[Pause] = []
-        self.unexplained: Pause | None = None  # the latest that ended with no card seen to come or go
 
     def update(self, scene: Scene, hands: HandTracker, cells: list[Cell], middles: Array) -> None:
         """`cells` are the free ones beside the board, with their `middles` in the thumbnail."""
-        for track in hands.tracks:
+        for track in hands.in_view(scene):
             seen = track.latest
-            if seen.time == scene.time and track.is_hand and 0 < seen.paused < RESTING_SECONDS:
+            if 0 < seen.paused < RESTING_SECONDS:
                 nearest = int(np.abs(middles - seen.tip).argmin()) if cells else None
-                place, cell = (
-                    (seen.tip, None) if nearest is None else (complex(middles[nearest]), cells[nearest])
-                )
-                known = any(
-                    each.track is track and abs(each.place - place) < scene.side / 2 for each in self._open
-                )
-                if not known and (
-                    abs(place - seen.tip) < HAND * scene.side if cell else not is_near_edge(place, scene)
-                ):
-                    self._open = [*self._open[1 - MOST_PAUSES :], Pause(track, scene.time, place, cell)]
+                place, cell = (seen.tip, None) if nearest is None else (middles[nearest], cells[nearest])
+                known = any(it.track is track and abs(it.place - place) < scene.side / 2 for it in self._open)
+                near = abs(place - seen.tip) < HAND * scene.side if cell else not is_near_edge(place, scene)
+                if near and not known:
+                    self._open = [*self._open[1 - MOST_PAUSES :], Pause(track, place, cell)]
 
     def take_due(self, scene: Scene) -> Pause | None:
         """One that has ended, with its place in view."""
-        self.unexplained = next((each for each in self._open[::-1] if each.is_over(scene)), self.unexplained)
-        due = next(
-            (
-                each
-                for each in self._open
-                if each.is_over(scene) and not (each.cell and each.is_covered(scene))
-            ),
-            None,
-        )
+        over = (each for each in self._open if each.is_over(scene))
+        due = next((each for each in over if not (each.cell and each.is_covered(scene))), None)
         self._open = [each for each in self._open if each is not due]
         return due
 
     def explain(self, place: complex, reach: float) -> None:
         """A card has come or gone here, which is what the hands near it paused for."""
         self._open = [each for each in self._open if abs(each.place - place) > reach]
-        self.unexplained = None

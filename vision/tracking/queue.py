@@ -1,16 +1,17 @@
 """Decides what is read next: whatever has changed, is in doubt or is stale, within a budget."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from vision.cards.poses import Array
+from vision.hands.limbs import depth
 from vision.hands.tracker import HandTracker
 from vision.scene import Scene
 from vision.scene.motion import STRIDE_SECONDS
-from vision.scene.thumbnails import Mask, grown, opened, square_around, standing_out, touches_edge, without
+from vision.scene.thumbnails import Mask, closed, grown, opened, square_around, standing_out, without
 from vision.sightings import Cell
 from vision.tracking.belief import Spot
 from vision.tracking.board import Board
@@ -19,9 +20,7 @@ from vision.tracking.holding import is_near_edge
 from vision.tracking.pauses import Pauses
 
 SECOND_LOOK_SECONDS = 0.19  # between looks at a place that is in doubt
-COVERED_SECONDS = (
-    0.55  # that a covered place keeps still before it is worth a look: most hands have left by then
-)
+COVERED_SECONDS = 0.55  # that a covered place keeps still before it is worth a look: most hands leave sooner
 STALE_SECONDS = 0.7  # between checks of one card after another, for a change that went unnoticed
 # Shares of a card's area.
 GLIMPSED = 0.04  # one connector, which may be all that shows of a swapped card
@@ -76,9 +75,8 @@ class Queue:
         stale = scene.time > self._checked_at + STALE_SECONDS
         if not (stale or any(doubted) or changed.any()):
             return []
-        ready = self._at_rest(scene, self._points, patient=not self.board_is_stirred(scene)) & in_picture(
-            scene, [spot.sighting.corners for spot in spots]
-        )
+        shown = in_picture(scene, [spot.corners for spot in spots])
+        ready = shown & self._at_rest(scene, self._points, patient=not self.board_is_stirred(scene))
         due = [spots[index] for index in np.flatnonzero(ready & (changed | doubted))]
         if stale and not due:
             self._checked_at = scene.time
@@ -102,13 +100,16 @@ class Queue:
         if cv2.countNonZero(scene.unread) < FILLED * scene.side**2:
             return
         changes = opened(without(scene.unread, hands.mask(scene)), scene.side / 7)
-        for outline in cv2.findContours(changes, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        # Near the edge, a card's shadow or the trace of a hand may join it to the edge.
+        solids = _outlines(opened(closed(changes & scene.difference.solid, 1), 2))
+        squares = [each for each in solids if is_near_edge(_middle(each), scene) and square_around(each)]
+        for outline in (*squares, *_outlines(changes)):
             if self.budget and cv2.contourArea(outline) > FILLED * scene.side**2:
                 mask = cv2.drawContours(np.zeros_like(changes), [outline], 0, (1,), cv2.FILLED) & changes
-                if _is_at_rest(outline, mask, scene):
-                    if (square_around(outline) and mask.mean() < 1 / 4) or cv2.countNonZero(
-                        mask & standing_out(scene.now)
-                    ) > GLIMPSED * scene.side**2:
+                is_new = cv2.mean(scene.unread, mask)[0] > 1 - FILLED
+                if is_new and _is_at_rest(outline, mask, scene):
+                    square = square_around(outline) and mask.mean() < 1 / 4
+                    if square or cv2.countNonZero(mask & standing_out(scene.now)) > GLIMPSED * scene.side**2:
                         yield outline
                     scene.unread &= ~grown(mask, 1)
 
@@ -119,11 +120,9 @@ class Queue:
             shown = in_picture(scene, corners)
             self._cells = [cell for cell, shows in zip(board.free, shown, strict=True) if shows]
             self._edition, self._corners = edition, corners[shown]
-            self._middles, self._free_points = (
-                outlines(scene, self._corners, 0)[:, 0] @ (1, 1j),
-                points(scene, self._corners),
-            )
-            self._points = points(scene, [spot.sighting.corners for spot in board.spots])
+            self._middles = outlines(scene, self._corners, 0)[:, 0] @ (1, 1j)
+            self._free_points = points(scene, self._corners)
+            self._points = points(scene, [spot.corners for spot in board.spots])
 
     def _at_rest(self, scene: Scene, places: tuple[Array, Array], patient: bool = True) -> Array:
         still = scene.time - np.sort(scene.motion.moved_at[places], 1)[:, -3]  # noise stirs a pixel or two
@@ -131,16 +130,23 @@ class Queue:
         return np.asarray(still >= np.where(covered & patient, COVERED_SECONDS, STRIDE_SECONDS))
 
 
+def _outlines(mask: Mask) -> Sequence[Array]:
+    return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+
+def _middle(outline: Array) -> complex:
+    return complex(*cv2.minEnclosingCircle(outline)[0])
+
+
 def _is_at_rest(outline: Array, mask: Mask, scene: Scene) -> bool:
     """Whether a change may be cards that have been let go, and not the still part of something else."""
-    (x, y), _ = cv2.minEnclosingCircle(outline)
     area = cv2.contourArea(outline)
     square, whole = area > scene.side**2 / 2 and square_around(outline), area > mask.size / 4
     # Hands of cards creep about near the edge, and leave ragged traces.
-    ragged = not (square or whole) and is_near_edge(complex(x, y), scene)
-    if ragged and (touches_edge(grown(mask, scene.side / 4)) or area < scene.side**2 / 3):
+    ragged = not (square or whole) and is_near_edge(_middle(outline), scene)
+    at_edge = depth(outline[:, 0] @ (1, 1j), scene).min() <= scene.side / 4
+    if ragged and (at_edge or area < scene.side**2 / 3):
         return False
     still = scene.motion.still_for(SECOND_LOOK_SECONDS if ragged else STRIDE_SECONDS)
-    return cv2.mean(still, grown(mask, scene.side / 2) if ragged else mask)[0] > 1 - (
-        FILLED if whole else GLIMPSED
-    )
+    moving = 1 - cv2.mean(still, grown(mask, scene.side / 2) if ragged else mask)[0]
+    return moving < (FILLED if whole else GLIMPSED)

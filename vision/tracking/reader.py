@@ -1,5 +1,6 @@
 """Reads the deck's cards, and works out from them whether the picture is mirrored."""
 
+import copy
 import math
 from collections.abc import Hashable, Sequence
 
@@ -36,31 +37,25 @@ class DeckReader:
         labels = self._meanings.get(reading.id)
         return labels[reading.rotation // 90] if labels else (reading.id, reading.rotation)
 
-    def read(
-        self, image: Image, corners: Corners, neighbours: Sequence[Sighting], other_way: bool = False
-    ) -> Sighting | None:
-        if self.mirrored == other_way:
+    def other_way(self) -> "DeckReader":
+        other = copy.copy(self)
+        other.mirrored = not self.mirrored
+        return other
+
+    def read(self, image: Image, corners: Corners, neighbours: Sequence[Sighting]) -> Sighting | None:
+        if not self.mirrored:
             return self._recogniser.read_cell(image, corners, neighbours)
         width = image.shape[1]
         known = [mirrored_card(each, width) for each in neighbours]
         card = self._recogniser.read_cell(cv2.flip(image, 1), mirrored_corners(corners, width), known)
         return card and mirrored_card(card, width)
 
-    def search(
-        self,
-        image: Image,
-        box: Box,
-        side: float | None,
-        neighbours: Sequence[Sighting],
-        other_way: bool = False,
-    ) -> list[Sighting]:
-        if self.mirrored == other_way:
-            return self._recogniser.search(image, box, side, neighbours)
-        (left, top, across, down), width = box, image.shape[1]
-        known = [mirrored_card(each, width) for each in neighbours]
-        found = self._recogniser.search(
-            cv2.flip(image, 1), (width - left - across, top, across, down), side, known
-        )
+    def search(self, image: Image, box: Box, side: float | None, near: Sequence[Sighting]) -> list[Sighting]:
+        if not self.mirrored:
+            return self._recogniser.search(image, box, side, near)
+        width = image.shape[1]
+        box, near = (width - box[0] - box[2], *box[1:]), [mirrored_card(each, width) for each in near]
+        found = self._recogniser.search(cv2.flip(image, 1), box, side, near)
         return [mirrored_card(each, width) for each in found]
 
     def weigh_way_round(self, image: Image, corners: Corners) -> bool:
@@ -69,7 +64,7 @@ class DeckReader:
         Only a card that is sure one way counts. One whose mirror image is in the deck too fits both
         ways alike, and its verdict is the same either way.
         """
-        ours, other = (self.read(image, corners, (), other_way) for other_way in (False, True))
+        ours, other = (each.read(image, corners, ()) for each in (self, self.other_way()))
         scores = [card.readings[0].score if card else 0 for card in (ours, other)]
         lead, better = scores[0] - scores[1], ours if scores[0] > scores[1] else other
         if better and better.sure and abs(lead) > TELLING:

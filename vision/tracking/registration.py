@@ -24,8 +24,8 @@ def register(board: Board, found: Sequence[Sighting], deck: DeckReader) -> dict[
     known = len(board.cards)
     if not pairs or len(pairs) < max(min(ENOUGH_CARDS, known / 2), ENOUGH_SHARE * min(known, len(found))):
         return None
-    fit = perspective([spot.sighting.corners for spot, _ in pairs], [card.corners for _, card in pairs])
-    expected = {spot: project(fit, np.array(spot.sighting.corners)) for spot in board.cards.values()}
+    fit = perspective([spot.corners for spot, _ in pairs], [card.corners for _, card in pairs])
+    expected = {spot: project(fit, np.array(spot.corners)) for spot in board.cards.values()}
     return expected | {spot: np.array(card.corners) for spot, card in pairs}
 
 
@@ -41,19 +41,12 @@ def _best_match(board: Board, found: Sequence[Sighting], deck: DeckReader) -> Pa
                 column, row = spot.sighting.cell
                 fits[turns, column - card.cell[0], row - card.cell[1]].append((spot, card))
     # One card alone cannot show that the camera has turned: far more likely, the card has.
-    likely = [pairs for pairs in fits.values() if len(pairs) > 1 or _faces_the_same_way(pairs)]
-    return max(
-        likely,
-        key=lambda pairs: (
-            len(pairs),
-            _faces_the_same_way(pairs),
-            -sides_apart(pairs[0][0].sighting, pairs[0][1]),
-        ),
-        default=[],
-    )
+    likely = [pairs for pairs in fits.values() if len(pairs) > 1 or _merit(pairs)[1]]
+    return max(likely, key=_merit, default=[])
 
 
-def _faces_the_same_way(pairs: Pairs) -> bool:
+def _merit(pairs: Pairs) -> tuple[int, bool, float]:
+    """How many pairs there are, whether they face the same way, and how little they have moved."""
     spot, card = pairs[0]
-    was, now = (complex(*np.subtract(each.corners[1], each.corners[0])) for each in (spot.sighting, card))
-    return bool(abs(np.angle(now / was)) < np.pi / 4)
+    was, now = (complex(*np.subtract(each.corners[1], each.corners[0])) for each in (spot, card))
+    return len(pairs), bool(abs(np.angle(now / was)) < np.pi / 4), -sides_apart(spot.sighting, card)

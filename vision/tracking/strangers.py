@@ -2,7 +2,7 @@
 
 from vision.cards import name_of
 from vision.sightings import Image
-from vision.tracking.appearance import look_alike
+from vision.tracking.appearance import alike_at_any_turn
 from vision.tracking.belief import Holds, Spot
 from vision.tracking.board import Board
 from vision.tracking.grid import JOINED, side_of, sides_apart
@@ -22,7 +22,7 @@ def strangers(board: Board) -> tuple[Image, ...]:
         group = [first]
         for member in group:
             group += [spot for spot in unknown if spot not in group and _lie_together(member, spot)]
-        if len(group) >= FEWEST and not all(_alike(first, spot) for spot in group):
+        if len(group) >= FEWEST and not all(alike_at_any_turn(first.signature, it.signature) for it in group):
             return tuple(spot.picture for spot in group if spot.picture is not None)
     return ()
 
@@ -34,10 +34,5 @@ def _is_unknown(spot: Spot) -> bool:
 
 def _lie_together(one: Spot, other: Spot) -> bool:
     ratio = side_of(one.sighting) / side_of(other.sighting)
-    return (
-        1 / SAME_SIZE < ratio < SAME_SIZE and 0.7 < sides_apart(one.sighting, other.sighting) < JOINED / 1.3
-    )
-
-
-def _alike(one: Spot, other: Spot) -> bool:
-    return look_alike(one.signature, other.signature, any_turn=True)
+    apart = sides_apart(one.sighting, other.sighting)
+    return 1 / SAME_SIZE < ratio < SAME_SIZE and 0.7 < apart < JOINED / 1.3

@@ -9,15 +9,16 @@ import numpy as np
 from vision.hands.handling import RESTING_SECONDS, seat_that_laid
 from vision.hands.tracker import HandTracker
 from vision.scene import Scene
-from vision.scene.thumbnails import Array, Mask, opened
+from vision.scene.thumbnails import Mask, opened
 from vision.scene.visibility import Cause
 from vision.sightings import Cell, Reference, View
+from vision.tracking.appearance import SAME_LOOK
 from vision.tracking.belief import Holds, Spot
 from vision.tracking.board import Board
 from vision.tracking.footprints import footprint, in_picture, middle, points
 from vision.tracking.holding import cell_under_a_hand
 from vision.tracking.inspection import Inspector
-from vision.tracking.looking import Look
+from vision.tracking.looking import Look, box_around
 from vision.tracking.queue import FILLED, GLIMPSED, Queue
 from vision.tracking.reader import DeckReader
 from vision.tracking.registration import register
@@ -40,6 +41,8 @@ class CardWatcher:
         self._view, self._edition = View(), -1
         self._reported: View | None = None
         self._hidden_at = 0.0
+        self._grids: object = None  # for which the cells `_inside` the picture were found
+        self._inside: set[Cell] = set()
         self._under_hand: Cell | None = None
         self._cells: list[Cell] = []
         self._points = (np.empty((0, 1), int),) * 2
@@ -58,14 +61,7 @@ class CardWatcher:
         self._queue.update(scene, hands)
         if not scene.is_unreadable:
             self._work(scene, hands)
-        # Cards that lay there together are reported together.
-        forming = any(
-            spot.holds is Holds.NOTHING
-            and not spot.witnessed
-            and scene.time < spot.found_at + TOGETHER_SECONDS
-            for spot in self.board.spots
-        )
-        if self._edition != self.board.edition and not (forming and not self._view.cards):
+        if self._edition != self.board.edition and not any(map(self._holds_the_view_up, self.board.spots)):
             self._describe(scene, hands)
         if self._view is not self._reported or scene.compared_at == scene.time or self._view.hidden:
             self._note_hidden(scene)
@@ -74,26 +70,34 @@ class CardWatcher:
         self._reported = self._view
         return self._view
 
+    def _holds_the_view_up(self, spot: Spot) -> bool:
+        """Cards that show at once are reported at once, since one may be what another was put to."""
+        assert self._scene
+        if spot.holds is not Holds.NOTHING or self._scene.time > spot.found_at + TOGETHER_SECONDS:
+            return False
+        beside = not spot.held and self.board.is_beside_a_card(spot.sighting)
+        return beside if self._view.cards else not spot.witnessed
+
     def _note_hidden(self, scene: Scene) -> None:
         covered, cards = scene.visibility.covered, len(self._view.cards)
         shares = covered[self._points].mean(1) > 1 / 2
         # A card that has changed and is not yet read again is as good as hidden.
         shares[:cards] |= (covered | scene.unread)[self._points][:cards].mean(1) > GLIMPSED
+        for spot in (each for each in self.board.spots if each.holds is Holds.NOTHING):
+            shares[cards:] |= footprint(scene, spot.corners)[self._points][cards:].mean(1) > 1 / 2
         obscured = (cell for cell, spot in self.board.cards.items() if spot.obscured)
         hidden = frozenset([*obscured, *(self._cells[index] for index in np.flatnonzero(shares))])
+        hidden &= self._view.in_picture
         # Each view costs the referee a look, and an arm on the move would make one in every frame.
-        urgent = (
-            self._view is not self._reported
-            or not hidden
-            or set(self._cells[:cards][-1:]) & (hidden - self._view.hidden)
-        )
+        over_the_latest = set(self._cells[:cards][-1:]) & (hidden - self._view.hidden)
+        urgent = self._view is not self._reported or not hidden or over_the_latest
         if hidden != self._view.hidden and (urgent or scene.time > self._hidden_at + RESTING_SECONDS):
             self._view, self._hidden_at = replace(self._view, hidden=hidden), scene.time
 
     def is_watched(self, place: complex) -> bool:
         """Whether a place in the thumbnail is near a card that may be in somebody's hand."""
         scene = self._scene
-        held = (spot.sighting.corners for spot in self.board.spots if spot.held and not spot.drifted)
+        held = (spot.corners for spot in self.board.spots if spot.held and not spot.drifted)
         return bool(scene and any(abs(middle(scene, each) - place) < 2 * scene.side for each in held))
 
     def trouble(self, scene: Scene, hands: HandTracker) -> tuple[Cause | None, Cell | None]:
@@ -101,13 +105,10 @@ class CardWatcher:
         board = self.board
         spoilt = [spot for spot in board.spots if spot.fault and spot.holds]
         # Of a board that is known, a card or two in the lamp's reflection hold nothing up.
-        if unread := [spot for spot in spoilt if not spot.sighting.sure] or (
-            spoilt if 2 * len(spoilt) > len(board.cards) else []
-        ):
+        unread = [spot for spot in spoilt if not spot.sighting.sure]
+        if unread := unread or (spoilt if 2 * len(spoilt) > len(board.cards) else []):
             return unread[0].fault, None
-        pause = self._queue.pauses.unexplained
-        visit = (pause.place, pause.time) if pause else None
-        self._under_hand = cell_under_a_hand(board, scene, hands, self._under_hand, visit)
+        self._under_hand = cell_under_a_hand(board, scene, hands, self._under_hand)
         return "hand" if self._under_hand else None, self._under_hand
 
     def _work(self, scene: Scene, hands: HandTracker) -> None:
@@ -117,12 +118,12 @@ class CardWatcher:
         cards = set(board.cards.values())
         look = Look(scene, board, self.deck, queue.budget)
         inspector = Inspector(look, hands, board, self.deck)
-        due = {spot: inspector.looks_as_it_did(spot) for spot in queue.spots(scene)}
+        due = {spot: inspector.likeness(spot) for spot in queue.spots(scene)}
         if self._is_lost(scene, hands, due) and self._find_again(look, inspector):
             return
-        for spot, as_it_was in due.items():
+        for spot, likeness in due.items():
             if spot in board.spots:
-                inspector.look_again(spot, as_it_was)
+                inspector.look_again(spot, likeness)
         if queue.board_is_stirred(scene) and not hands.mask(scene).any():
             return  # what looks new may be a known card that has moved
         while queue.budget and (corners := queue.cell(scene)) is not None:
@@ -130,18 +131,18 @@ class CardWatcher:
         for outline in queue.patches(scene, hands):
             inspector.search(outline)
         for spot in cards.symmetric_difference(board.cards.values()):
-            queue.pauses.explain(middle(scene, spot.sighting.corners), 2.5 * scene.side)
+            queue.pauses.explain(middle(scene, spot.corners), 2.5 * scene.side)
         if queue.budget and (pause := queue.pauses.take_due(scene)):
             inspector.look_where_paused(pause)
 
-    def _is_lost(self, scene: Scene, hands: HandTracker, due: dict[Spot, bool]) -> bool:
+    def _is_lost(self, scene: Scene, hands: HandTracker, due: dict[Spot, float]) -> bool:
         """Whether most cards have newly gone from their places, with nothing over them."""
         spots = list(self.board.cards.values())
-        missing = {spot for spot in spots if (not due[spot] if spot in due else spot.obscured)}
+        missing = {spot for spot in spots if (due[spot] < SAME_LOOK if spot in due else spot.obscured)}
         if not missing & due.keys():
             self._lost &= missing
             return False
-        corners = [spot.sighting.corners for spot in spots]
+        corners = [spot.corners for spot in spots]
         cover = hands.mask(scene) | scene.background.overlaid * (scene.background.overlaid.mean() < 1 / 2)
         shown, clear = in_picture(scene, corners), cover[points(scene, corners)].mean(1) < FILLED
         lost = {spot for spot, open_ in zip(spots, shown & clear, strict=True) if open_ and spot in missing}
@@ -152,14 +153,15 @@ class CardWatcher:
     def _find_again(self, look: Look, inspector: Inspector) -> bool:
         scene = look.scene
         left, top, width, height = np.array(cv2.boundingRect(opened(scene.unread, 1))) / scene.scale
-        side = self.board.side_near((left + width / 2, top + height / 2)) or scene.side / scene.scale
-        box = round(left - side), round(top - side), round(width + 2 * side), round(height + 2 * side)
+        centre = left + width / 2, top + height / 2
+        side = self.board.side_near(centre) or scene.side / scene.scale
+        box = box_around(centre, width + 2 * side, height + 2 * side)
         for size in (side, None) if width > scene.size[0] / 4 else (side,):
             found = look.search(box, size)
             if corners := register(self.board, found, self.deck):
                 self.board.move(corners)
                 for spot in self.board.spots:
-                    spot.table, spot.in_doubt = look.table_at(spot.sighting.corners), True
+                    spot.table, spot.in_doubt = look.table_at(spot.corners), True
                 inspector.note_all(found)
                 scene.unread[:] = 0
                 return True
@@ -170,33 +172,24 @@ class CardWatcher:
         spots = board.cards.values()
         for spot in spots:
             if spot.seat_for != spot.since:
-                spot.seat_for, spot.seat = (
-                    spot.since,
-                    seat_that_laid(middle(scene, spot.sighting.corners), spot.since, hands, scene),
-                )
-        cards = {
-            cell: replace(spot.sighting, since=spot.since, picture=spot.picture, laid_from=spot.seat)
-            for cell, spot in board.cards.items()
-        }
+                spot.seat = seat_that_laid(middle(scene, spot.corners), spot.since, hands, scene)
+                spot.seat_for = spot.since
+        cards = {cell: spot.reported for cell, spot in board.cards.items()}
         self._cells = [*cards, *board.free]
         corners = np.reshape([*(each.corners for each in cards.values()), *board.free.values()], (-1, 4, 2))
         self._points = points(scene, corners)
         shown = dict(zip(self._cells, in_picture(scene, corners).tolist(), strict=True))
-        pictures = strangers(board)
-        self._view = View(
-            cards,
-            board.number,
-            frozenset(self._cells_in_picture(scene).difference(shown).union(filter(shown.get, shown))),
-            near_edge=not all(shown.get(cell, True) for grid in board.grids[:1] for cell in grid.beside),
-            other_deck=bool(pictures),
-            strangers=pictures,
-        )
+        others = strangers(board)
+        if board.grids is not self._grids:
+            self._grids, self._inside = board.grids, self._cells_in_picture(scene)
+        inside = frozenset(self._inside.difference(shown).union(filter(shown.get, shown)))
+        near_edge = not all(shown.get(cell, True) for grid in board.grids[:1] for cell in grid.beside)
+        self._view = View(cards, board.number, inside, near_edge=near_edge, strangers=others)
+        self._view = replace(self._view, other_deck=bool(others))
         if side := board.side_near((scene.size[0] / 2, scene.size[1] / 2)):
             scene.side = side * scene.scale
         self.footprint = footprint(scene, corners[: len(cards)]) if cards else None
-        subjects = np.reshape(
-            [spot.sighting.corners for spot in board.spots if spot.is_card or spot.fault], (-1, 4, 2)
-        )
+        subjects = np.reshape([it.corners for it in board.spots if it.is_card or it.fault], (-1, 4, 2))
         shares = subjects[in_picture(scene, subjects)].clip(0, scene.size) / scene.size
         self.boxes = list(map(tuple, np.hstack([shares.min(1), np.ptp(shares, axis=1)]).tolist()))
 
@@ -204,7 +197,5 @@ class CardWatcher:
         if not self.board.grids:
             return set()
         grid, across = self.board.grids[0], min(round(max(scene.shape) / scene.side), FURTHEST)
-        cells: Array = (
-            np.mgrid[-across : across + 1, -across : across + 1].reshape(2, -1).T + grid.cards[0].cell
-        )
+        cells = np.mgrid[-across : across + 1, -across : across + 1].reshape(2, -1).T + grid.cards[0].cell
         return set(map(tuple, cells[in_picture(scene, grid.roughly(cells))].tolist()))
