@@ -33,8 +33,10 @@ def weigh(spot: Spot, card: Sighting, scene: Scene, hands: HandTracker, at_board
     inner, outer = (footprint(scene, card.corners, smears=each) for each in (1, 2.2))
     things: Mask = scene.difference.solid | (scene.difference.outlined & scene.visibility.covered)
     things |= scene.background.things_over(scene.now)
-    touched = cv2.mean(things, without(outer, inner | cards))[0] > TOUCHED
+    touched = cv2.mean(things, ring := without(outer, inner | cards))[0] > TOUCHED
     in_hand = not at_board and is_near_edge(place, scene)
+    if in_hand and _is_in_a_fan(ring, scene):
+        return HELD
     if card.sure and not (held or touched or (in_hand and _was_there(place, scene))):
         return PLAIN
     if not spot.is_card and drifts:
@@ -43,6 +45,20 @@ def weigh(spot: Spot, card: Sighting, scene: Scene, hands: HandTracker, at_board
     if held or hands.nearest_finger(scene, place, fists=in_hand) < GRIP * (1 + in_hand):
         return HELD
     return FAINT if spot.drifted else DOUBTFUL
+
+
+def creeps(spot: Spot, card: Sighting, scene: Scene) -> bool:
+    """Whether a card that was taken to lie near the edge has moved, as one in a hand does."""
+    moved = sides_apart(spot.laid_at, card) > 3 * DRIFT
+    return spot.is_card and moved and is_near_edge(middle(scene, card.corners), scene)
+
+
+def _is_in_a_fan(ring: Mask, scene: Scene) -> bool:
+    """Whether much of what is round a card is unlike the middle of the table."""
+    margin = round(IN_HAND * min(scene.shape))
+    table = scene.difference.before[margin:-margin:9, margin:-margin:9].reshape(-1, 3)
+    table = np.vstack([table, 0.75 * table])  # the edge of a picture is dimmer
+    return bool(ring.any() and among(scene.now[ring.view(bool)], table, least=3).mean() < 2 / 3)
 
 
 def _was_there(place: complex, scene: Scene) -> bool:

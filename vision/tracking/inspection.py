@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.cards import name_of
 from vision.cards.poses import Array, corners_of, pose_of, similarity
-from vision.hands.handling import is_under_an_arm
+from vision.hands.handling import RESTING_SECONDS, is_under_an_arm
 from vision.hands.limbs import HAND
 from vision.hands.tracker import HandTracker
 from vision.scene.scene import VISITOR_SECONDS
@@ -17,11 +17,11 @@ from vision.scene.thumbnails import grown, patch, without
 from vision.scene.visibility import is_burnt_out
 from vision.sightings import Corners, Sighting
 from vision.tracking.appearance import RESEMBLES, SAME_LOOK, UNCHANGED, picture_of, signature_of
-from vision.tracking.belief import DOUBTFUL, HELD, PLAIN, Holds, Spot
+from vision.tracking.belief import DOUBTFUL, FAINT, HELD, PLAIN, Holds, Spot
 from vision.tracking.board import Board
 from vision.tracking.footprints import footprint, middle, points
 from vision.tracking.grid import side_of, turned_like
-from vision.tracking.holding import weigh
+from vision.tracking.holding import creeps, weigh
 from vision.tracking.looking import Look, box_around
 from vision.tracking.pauses import Pause
 from vision.tracking.queue import FILLED
@@ -68,7 +68,11 @@ class Inspector:
             card = look.read(likely := corners_of(pose_of(look.centred_on_change(cell))))
             if filled and not (self._at_a_pause or self._is_near_a_hand(corners)):
                 card = look.read_thoroughly(likely, card)
-            if not card and filled and look.is_washed_out(corners):
+            if (
+                not card
+                and look.is_washed_out(corners)
+                and look.share(self._scene.difference.differs, corners) > 1 / 2
+            ):
                 self._note_square(corners)
         if card:
             self.note(card)
@@ -120,13 +124,17 @@ class Inspector:
     def note(self, card: Sighting, company: Sequence[Sighting] = ()) -> None:
         """Add a reading to the belief in its place. `company` is all that one search found."""
         scene, board, deck = self._scene, self._board, self._deck
-        if (spot := board.spot_at(card)) and spot.holds is Holds.SQUARE and card.sure:
-            board.remove(spot, scene.time)
-        if not (spot := board.spot_at(card)):
+        beside = board.is_beside_a_card(card)
+        while (spot := board.spot_at(card)) and (
+            card.sure if spot.holds is Holds.SQUARE else not beside and creeps(spot, card, scene)
+        ):
+            board.remove(spot, -math.inf)
+        if not spot:
             if not self._is_plausible(card):
                 return
             spot = self._new_spot(card, company)
         card, old = turned_like(card, spot.sighting), spot.sighting
+        spot.fault = None if card.sure else self._look.fault(card.corners)
         if spot.is_card and old.sure and self._agrees(card, spot):
             # Glare, a finger or a neighbour's corner may have made it harder to read, but no other card.
             self._believe(spot, spot.holds, card if card.sure else replace(old, corners=card.corners), PLAIN)
@@ -134,8 +142,8 @@ class Inspector:
         # A deep blur can make one card pass for another.
         if board.cards and all(map(self._look.has_blurred, list(board.cards.values())[:3])):
             card = replace(card, sure=False)
-        joins_board = spot.is_card or len(company) > 2 or board.is_beside_a_card(card)
-        weight = weigh(spot, card, scene, self._hands, joins_board, self._look.cards())
+        at_board = spot.is_card or sum(each.sure for each in company) > 2 or beside
+        weight = weigh(spot, card, scene, self._hands, at_board, self._look.cards())
         if weight and not spot.is_card and not spot.weighed and not deck.knows_way_round:
             spot.weighed = True
             if deck.weigh_way_round(scene.image, card.corners):
@@ -145,7 +153,7 @@ class Inspector:
         self._believe(spot, deck.meaning(card) if card.sure else Holds.UNNAMED, card, weight)
 
     def _reread(self, spot: Spot, as_it_was: bool, covered: bool) -> None:
-        look, corners = self._look, spot.corners
+        look, corners, place = self._look, spot.corners, middle(self._scene, spot.corners)
         bare = not as_it_was and self._is_bare(spot)
         card = look.read(corners)
         explained = bare or as_it_was or self._agrees(card, spot)
@@ -159,8 +167,16 @@ class Inspector:
             self.note(card)
         elif spot.holds is Holds.NOTHING or spot.holds is Holds.SQUARE:
             self._believe(spot, Holds.NOTHING, spot.sighting, PLAIN)
-        elif gone and not is_under_an_arm(middle(look.scene, corners), self._hands, look.scene):
-            self._believe(spot, Holds.NOTHING, spot.sighting, DOUBTFUL if covered else PLAIN)
+        elif gone and not is_under_an_arm(place, self._hands, look.scene):
+            # A sleeve of the table's colour hides older cards far more often than anybody lifts one.
+            stirred = (
+                look.scene.motion.last_moved_near(place, 2 * look.scene.side)
+                > spot.looked_at - RESTING_SECONDS
+            )
+            unlikely = stirred and spot not in list(self._board.cards.values())[-2:]
+            self._believe(
+                spot, Holds.NOTHING, spot.sighting, FAINT if unlikely else DOUBTFUL if covered else PLAIN
+            )
         else:
             spot.obscured, spot.in_doubt = not as_it_was, bare
 
@@ -173,12 +189,13 @@ class Inspector:
             return
         if seen is Holds.NOTHING:
             board.remove(spot, scene.time)
+            if not isinstance(before, Holds) or before is Holds.UNNAMED:  # so that it shows if it comes back
+                scene.take_in(footprint(scene, card.corners))
             return
         if not isinstance(before, Holds) and before != seen and card.sure:
             spot.since = self._let_go_at(card)  # it was turned or swapped
         if spot.is_card:
             board.lay(spot, card, scene.time)
-            spot.fault = None if card.sure else self._look.fault(card.corners)
             spot.fault = "blur" if self._look.has_blurred(spot) else spot.fault
         board.edition, board.light = board.edition + 1, scene.background.gain
         spot.picture = picture_of(scene.image, spot.corners)
@@ -241,4 +258,5 @@ class Inspector:
         return like_table and self.likeness(spot) < RESEMBLES
 
     def _let_go_at(self, card: Sighting) -> float:
-        return float(np.median(self._scene.motion.moved_at[points(self._scene, card.corners)]))
+        moved_at = self._scene.motion.moved_at[points(self._scene, card.corners)]
+        return float(np.median(moved_at)) or 0.001  # 0 would say that it is not known

@@ -15,6 +15,7 @@ from vision.sightings import Cell
 from vision.tracking.holding import is_near_edge
 
 MOST_PAUSES = 8
+HIDDEN_SECONDS = 4.0  # for which people are told of it; the hand may have laid nothing
 
 
 @dataclass(eq=False)
@@ -29,7 +30,10 @@ class Pause:
         return left and scene.motion.last_moved_near(self.place, scene.side / 3) < scene.time
 
     def is_covered(self, scene: Scene) -> bool:
-        return bool(patch(scene.visibility.covered, self.place, scene.side * 0.7).mean() > 1 / 2)
+        covers = scene.visibility.covered, scene.background.overlaid
+        return bool(self.cell) and any(
+            patch(it, self.place, 0.7 * scene.side).mean() > 1 / 2 for it in covers
+        )
 
 
 class Pauses:
@@ -51,9 +55,14 @@ class Pauses:
     def take_due(self, scene: Scene) -> Pause | None:
         """One that has ended, with its place in view."""
         over = (each for each in self._open if each.is_over(scene))
-        due = next((each for each in over if not (each.cell and each.is_covered(scene))), None)
+        due = next((each for each in over if not each.is_covered(scene)), None)
         self._open = [each for each in self._open if each is not due]
         return due
+
+    def hidden_cell(self, scene: Scene) -> Cell | None:
+        """Where a hand has been and gone, and something else has been in the way ever since."""
+        gone = (each for each in self._open if 0 < scene.time - each.track.latest.time < HIDDEN_SECONDS)
+        return next((each.cell for each in gone if each.is_covered(scene)), None)
 
     def explain(self, place: complex, reach: float) -> None:
         """A card has come or gone here, which is what the hands near it paused for."""

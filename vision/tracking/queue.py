@@ -54,6 +54,7 @@ class Queue:
         self._cells: list[Cell] = []  # the free ones in the picture, with their corners and middles
         self._corners: Array = np.empty((0, 4, 2))
         self._middles: Array = np.empty(0)
+        self._spoilt: list[Spot] = []  # at the last check
         self.pauses = Pauses()
 
     def update(self, scene: Scene, hands: HandTracker) -> None:
@@ -82,8 +83,11 @@ class Queue:
             self._checked_at = scene.time
             resting = [spots[index] for index in np.flatnonzero(ready)]
             spoilt = [spot for spot in resting if spot.fault or spot.obscured]
-            blurred = any(spot.fault == "blur" for spot in spoilt)  # then the others may be too
-            due = resting if blurred else spoilt or sorted(resting, key=lambda spot: spot.looked_at)[:1]
+            spreading = any(
+                spot.fault and spot not in self._spoilt for spot in spoilt
+            )  # so may the others be
+            self._spoilt = spoilt
+            due = resting if spreading else [*spoilt, *sorted(resting, key=lambda it: it.looked_at)[:1]]
         return due
 
     def cell(self, scene: Scene) -> Array | None:

@@ -40,7 +40,7 @@ class CardWatcher:
         self._scene: Scene | None = None
         self._view, self._edition = View(), -1
         self._reported: View | None = None
-        self._hidden_at = 0.0
+        self._hidden_at, self._was_blind = 0.0, False
         self._grids: object = None  # for which the cells `_inside` the picture were found
         self._inside: set[Cell] = set()
         self._under_hand: Cell | None = None
@@ -64,7 +64,7 @@ class CardWatcher:
         if self._edition != self.board.edition and not any(map(self._holds_the_view_up, self.board.spots)):
             self._describe(scene, hands)
         if self._view is not self._reported or scene.compared_at == scene.time or self._view.hidden:
-            self._note_hidden(scene)
+            self._note_hidden(scene, hands)
         if self._view is self._reported or self._view == self._reported:
             return None
         self._reported = self._view
@@ -78,9 +78,9 @@ class CardWatcher:
         beside = not spot.held and self.board.is_beside_a_card(spot.sighting)
         return beside if self._view.cards else not spot.witnessed
 
-    def _note_hidden(self, scene: Scene) -> None:
+    def _note_hidden(self, scene: Scene, hands: HandTracker) -> None:
         covered, cards = scene.visibility.covered, len(self._view.cards)
-        shares = covered[self._points].mean(1) > 1 / 2
+        shares = (covered & scene.difference.solid | hands.mask(scene))[self._points].mean(1) > 1 / 3
         # A card that has changed and is not yet read again is as good as hidden.
         shares[:cards] |= (covered | scene.unread)[self._points][:cards].mean(1) > GLIMPSED
         for spot in (each for each in self.board.spots if each.holds is Holds.NOTHING):
@@ -103,13 +103,20 @@ class CardWatcher:
     def trouble(self, scene: Scene, hands: HandTracker) -> tuple[Cause | None, Cell | None]:
         """Why a card may be waiting unread, and where if a hand is the cause."""
         board = self.board
-        spoilt = [spot for spot in board.spots if spot.fault and spot.holds]
+        spoilt = [spot for spot in board.spots if spot.fault and spot.holds is not Holds.NOTHING]
+        spoilt = [it for it in spoilt if it.is_card or not board.cards or board.is_beside_a_card(it.sighting)]
         # Of a board that is known, a card or two in the lamp's reflection hold nothing up.
-        unread = [spot for spot in spoilt if not spot.sighting.sure]
-        if unread := unread or (spoilt if 2 * len(spoilt) > len(board.cards) else []):
+        unread = (
+            spoilt if 2 * len(spoilt) > len(board.cards) else [it for it in spoilt if not it.sighting.sure]
+        )
+        if self._was_blind and not unread:  # a card may have been laid meanwhile, and shown as nothing
+            scene.unread |= footprint(scene, np.reshape(list(board.free.values()), (-1, 4, 2)), 0.8)
+        self._was_blind = bool(unread)
+        if unread:
             return unread[0].fault, None
         self._under_hand = cell_under_a_hand(board, scene, hands, self._under_hand)
-        return "hand" if self._under_hand else None, self._under_hand
+        cell = self._under_hand or self._queue.pauses.hidden_cell(scene)
+        return "hand" if cell else None, cell
 
     def _work(self, scene: Scene, hands: HandTracker) -> None:
         queue, board = self._queue, self.board
