@@ -237,10 +237,7 @@ class HonestPlayers(ABC):
             {"draws told": self._told.total(), "false draws": (self._told - drawn).total()}
         )
         if missing:
-            cards, _, player = min(missing)
-            self._fault(
-                "games with a wrong turn", f"{missing.total()}, from player {player}'s at {cards} cards"
-            )
+            self._fault("games with a wrong turn", f"{missing.total()}, the first {next(iter(missing))}")
 
     def _fault(self, kind: str, detail: str) -> None:
         self._score.counts[kind] += 1
@@ -249,10 +246,10 @@ class HonestPlayers(ABC):
         )
 
 
-def _movers(states: Sequence[Nobs]) -> Counter[tuple[int, bool, int]]:
-    """Each turn as the number of cards on the board before it, whether it laid one, and whose it was."""
+def _movers(states: Sequence[Nobs]) -> Counter[tuple[Cell | None, bool, int]]:
+    """Each turn as the latest card's cell after it, whether it laid that card, and whose it was."""
     return Counter(
-        (len(before.board.cards), len(after.board.cards) > len(before.board.cards), after.effects.mover)
+        (after.board.last, after.board is not before.board, after.effects.mover)
         for before, after in itertools.pairwise(states)
         if after.effects.mover is not None
     )

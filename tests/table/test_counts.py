@@ -95,11 +95,13 @@ def test_the_buttons_say_who_began(dealt):  # noqa: F811
         (None, ("Bo", "Cy", "Di", "Ann", "Bo"), []),
         (None, ("Cy", "Di", "Ann", "Bo", "Cy"), []),
         (None, ("Bo", "Ann", "Di", "Cy", "Bo"), ["seats"]),
+        ("many corrections", ("Bo",), ["seats"]),
         ("a night", ("Bo",), ["seats"]),
         ("a moved camera", ("Bo",), ["seats"]),
     ],
 )
 def test_a_rematch_asks_only_if_the_seats_may_have_changed(table, between, arms, asked):
+    table.send("set_hands", hands={"Ann": 1 if between == "many corrections" else 4})
     table.send("rematch")
     table.lift(*list(table.cards))
     table.says_who_began = False

@@ -25,7 +25,7 @@ TWO_SEATS = Belief.of(openings([(Turns.dealt(2, 74), 1)], []))
 def after_cards(*angles, watched=False):
     belief = TWO_SEATS
     for at, angle in enumerate(angles):
-        belief = belief.after(Clue(at, angle, effects=(Effect(),), watched=watched))
+        belief = belief.after(Clue(9 * at, angle, effects=(Effect(),), watched=watched))
     return belief
 
 
@@ -39,7 +39,7 @@ def test_whole_rounds_of_unseen_draws_add_up():
 
 
 def test_what_is_pruned_is_not_forgotten():
-    clue, belief = Clue(9, effects=(Effect(),)), after_cards(0, 180)
+    clue, belief = Clue(99, effects=(Effect(),)), after_cards(0, 180)
     assert belief.after(clue, most=2).kept < belief.after(clue).kept < 1
 
 
@@ -53,11 +53,9 @@ def test_counts_held_at_95_in_100_are_right_that_often(pile):
 
 
 def test_fitting_moves_a_rate_towards_the_recordings():
-    scattered = [
-        Clue(n, 180 * n + 40 * (-1) ** (n // 2), effects=(Effect(),), watched=True) for n in range(8)
-    ]
-    *_, (rates, _) = improve([(TWO_SEATS, scattered)], Rates(), 1)
-    assert rates.scatter > Rates().scatter
+    no_passes = [Clue(9 * n, 180 * n, effects=(Effect(),)) for n in range(8)]
+    *_, (rates, _) = improve([(TWO_SEATS, no_passes)], Rates(), 1)
+    assert rates.passes < Rates().passes
 
 
 @cache

@@ -1,5 +1,6 @@
 """The turn filter's model of a table: the ways in which each clue can come about, and their chances."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ from companion.rules.nobs.turns import Effects, Turns
 from companion.rules.roster import Join, Leave
 
 # Chances of what recordings show too seldom to be fitted.
+NO_BALLS = 0.22  # in a hand of six from the rulebook's deck
 OTHER_SEATS = 0.05  # people do not sit as they did in the last game
 OUT_OF_TURN = 0.003  # for each other player
 ABSENT = 0.004  # a name on the list is not at the table
@@ -22,6 +24,7 @@ SECOND_PASS = 0.2  # a press just after a draw is the next player's, and not tha
 PILE_MISSEEN = 0.1  # for each card that a hypothesis has in a pile that has gone
 OFTEN = 0.25  # a share of a table's draws that go unseen
 SUREST_TOOK = 0.98
+DRAW_SECONDS, HASTY = 1.0, 0.1  # the least that a draw takes, and the chance of one with less time than that
 PRESS_SECONDS = 7.0  # each time that this passes after a draw, a press is half as likely to be for it
 DEBT_SECONDS = 60.0  # after which a card that was owed is taken to have been drawn unseen
 
@@ -58,11 +61,12 @@ class Hypothesis(NamedTuple):
     drew_at: float | None = None  # if the latest move was a draw that no press has announced
     steps: tuple[Step, ...] = ()  # at the latest clue
     story: Story | None = None
+    moved_at: float = -math.inf  # the latest move that was seen
 
     @property
     def merge_key(self) -> Hashable:
         """Hypotheses with the same key predict much the same, so they are summed."""
-        seats = self.seating.way_round, self.remembered, tuple(not it.sightings for it in self.seating.seats)
+        seats = self.seating.way_round, self.remembered, self.seating.unsettled
         owing = self.debts, self.overdue, self.victim
         return self.turns, owing, seats, self.layers[:1], self.layers[-1:], self.drew_at is None
 
@@ -146,7 +150,7 @@ class Options:
         if passes >= len(turns.order) - len(turns.finished):
             return rates.passes_again
         if not turns.begun:
-            return rates.passes_at_start
+            return NO_BALLS
         if self._clue.needs_balls:
             return rates.passes_for_balls
         return rates.passes_after_another if passes else rates.passes
@@ -167,6 +171,8 @@ class Options:
             after = _after_pass(turns)
             missed = bool(clue.watched and turns.begun and after.pile < turns.pile)
             chance = way.chance * self._cannot_play(turns) * (self._miss if missed else 1)
+            if after.pile < turns.pile and (len(way.taken) + 1) * DRAW_SECONDS > clue.at - before.moved_at:
+                chance *= HASTY
             wanted = clue.by is not None and len(way.steps) < len(turns.order) - 1
             possible = chance > self._faintest and (seats_known or clue.angle is not None)
             if (possible or wanted) and not after.all_stuck:
@@ -193,6 +199,7 @@ class Options:
             passed_over=None,
             drew_at=None,
             steps=way.steps,
+            moved_at=clue.at,
         )
         return after if clue.watched and clue.at < before.owed_at + DEBT_SECONDS else after.writing_off(owing)
 
@@ -243,7 +250,7 @@ class Options:
             steps += (Step("victim", victim),) if clue.victim is None else ()
         after = self._moved(way).writing_off([player]).having(turns, clue.at)
         return after._replace(
-            seating=after.seating.after_reach(player, angle, self._rates),
+            seating=after.seating.after_reach(player, angle),
             layers=(*after.layers, player),
             victim=after.victim if victim is None else victim,
             passed_over=self._before.turns.turn if skipped and clue.by is None else None,
@@ -291,7 +298,7 @@ class Options:
         clue, arm = self._clue, max(whose, key=whose.__getitem__)
         after = (self._passed(way, 1) if way else self._before).having_paid(player)
         return after._replace(
-            seating=after.seating.after_draw(player, arm, clue.angle, self._rates),
+            seating=after.seating.after_draw(player, arm, clue.angle),
             drew_at=clue.at if way else None,
             steps=(*after.steps, Step("draw" if way else "paid", player)),
         )

@@ -14,10 +14,12 @@ ANYWHERE = 1 / 360  # the density of an arm that could come from any side
 # That a seat averages. With few, every name can creep along to the next seat, and stay there.
 MOST_SIGHTINGS = 30
 SURE_SIGHTINGS = 8  # what the last game's seat is worth, or one that a person names
-UNEVENNESS = 0.4  # of the usual gap between seats. Simulated ones are too even to fit it on.
+# Simulated arms and seats are too regular to fit these two on.
+SCATTER = 13.0  # degrees by which one player's reaches differ, until the table has shown its own
+UNEVENNESS = 0.4  # of the usual gap between seats
+FEW_SIGHTINGS = 3
 SEAT_DEGREES = 15.0  # either side of its middle
 HABIT_SIGHTINGS = 8  # what a fitted rate is worth, beside what this table has shown
-_ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
 
 def turn_between(start: float, end: float) -> float:
@@ -48,11 +50,17 @@ class Seating(NamedTuple):
         clockwise = sum((b - a) % 360 for a, b in zip(angles, [*angles[1:], angles[0]], strict=True)) < 540
         return cls(tuple(Seat(angle, SURE_SIGHTINGS) for angle in angles), 1 if clockwise else -1)
 
+    @property
+    def unsettled(self) -> tuple[tuple[int, bool], ...]:
+        """Roughly where the seats are that rest on few sightings, and whether on any."""
+        few = (seat for seat in self.seats if seat.sightings <= FEW_SIGHTINGS)
+        return tuple((round(seat.angle / SEAT_DEGREES), not seat.sightings) for seat in few)
+
     def densities(self, angle: float | None, order: Order, rates: Rates) -> dict[int, float]:
         """For each player, the probability density of their arm coming from there. 1 if none was seen."""
         if angle is None:
             return dict.fromkeys(order, 1.0)
-        variance, densities = self._variance(rates), {}
+        variance, densities = self._variance, {}
         for player in order:
             seat, sightings, _ = self.seats[player]
             # A seat that rests on one sighting or none may be wrong itself.
@@ -63,7 +71,8 @@ class Seating(NamedTuple):
                 seat, spread = expected[0], math.sqrt((UNEVENNESS * expected[1]) ** 2 + 2 * variance)
             else:
                 spread, stray = 1.0, 1.0
-            near = math.exp(-0.5 * (turn_between(seat, angle) / spread) ** 2) / (spread * _ROOT_TWO_PI)
+            # Student's t with four degrees of freedom, since the other hand or a bent elbow is common.
+            near = 0.375 / spread * (1 + (turn_between(seat, angle) / spread) ** 2 / 4) ** -2.5
             densities[player] = (1 - stray) * near + stray * ANYWHERE
         return densities
 
@@ -82,12 +91,12 @@ class Seating(NamedTuple):
         gaps = [abs(turn_between(seat.angle, angle)) if seat.sightings else 360 for seat in self.seats]
         return gaps.index(min(gaps)) if min(gaps) < SEAT_DEGREES else None
 
-    def after_reach(self, player: int, angle: float | None, rates: Rates) -> "Seating":
+    def after_reach(self, player: int, angle: float | None) -> "Seating":
         if angle is None:
             return self
         seat, count, handed = self.seats[player]
         error = turn_between(seat, angle)
-        if count and error**2 < 9 * self._variance(rates) * (1 + 1 / count):
+        if count and error**2 < 9 * self._variance * (1 + 1 / count):
             moved = Seat((seat + error / (count + 1)) % 360, min(count + 1, MOST_SIGHTINGS), handed)
             seats, squares = with_item(self.seats, player, moved), self.squares + error**2 / (1 + 1 / count)
             return Seating(seats, self.way_round, self.draws, self.reaches + 1, squares)
@@ -96,8 +105,8 @@ class Seating(NamedTuple):
             return self.with_seat(player, Seat(seat, max(count - 1, 1), handed))
         return self.with_seat(player, Seat(seat, count // 2, handed) if count > 1 else Seat(angle, 1))
 
-    def after_draw(self, drawer: int, arm: int, angle: float | None, rates: Rates) -> "Seating":
-        seating = self.after_reach(arm, angle, rates)._replace(draws=self.draws + 1)
+    def after_draw(self, drawer: int, arm: int, angle: float | None) -> "Seating":
+        seating = self.after_reach(arm, angle)._replace(draws=self.draws + 1)
         seat = seating.seats[arm]
         return seating if arm == drawer else seating.with_seat(arm, seat._replace(handed=seat.handed + 1))
 
@@ -109,14 +118,15 @@ class Seating(NamedTuple):
 
     def after_joining(self, player: int) -> "Seating":
         """The others may shuffle along to make room."""
-        seats = tuple(seat._replace(sightings=min(seat.sightings, 3)) for seat in self.seats)
+        seats = tuple(seat._replace(sightings=min(seat.sightings, FEW_SIGHTINGS)) for seat in self.seats)
         return self._replace(seats=with_item(seats, player, Seat()))
 
     def with_seat(self, player: int, seat: Seat) -> "Seating":
         return self._replace(seats=with_item(self.seats, player, seat))
 
-    def _variance(self, rates: Rates) -> float:
-        return learnt((360 * rates.scatter) ** 2, self.squares, self.reaches)
+    @property
+    def _variance(self) -> float:
+        return learnt(SCATTER**2, self.squares, self.reaches)
 
     def _expected(self, player: int, order: Order) -> tuple[float, float] | None:
         """A seat that has not been seen lies between its neighbours that have: where, and on what scale."""

@@ -16,7 +16,6 @@ class Rates:
     passes: float = 0.3
     passes_after_another: float = 0.5
     passes_again: float = 0.7  # on the same board as their last pass
-    passes_at_start: float = 0.22
     passes_for_balls: float = 0.3
     passes_on_last_card: float = 0.8
     finishes: float = 0.1  # of cards that are not a player's last: they finish a nob
@@ -27,8 +26,6 @@ class Rates:
     hesitates: float = 0.3  # of idle visits: by the player in turn
     draws_late: float = 0.15  # of cards owed: play goes on first
     took_trust: float = 0.8  # the share of a visit's log odds that is believed
-    # Arms
-    scatter: float = 0.04  # of a full turn: how one player's reaches differ, with either hand
     stray_arm: float = 0.04  # of reaches: they point anywhere
 
 

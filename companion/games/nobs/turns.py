@@ -19,6 +19,7 @@ from vision.sightings import Pile, PileVisit, Place
 REMINDER_SECONDS = 8.0  # that somebody has to pick up a card before being told again
 BLINK_SECONDS = 1.5  # no draw fits into a gap this short in watching the pile
 MOST_VISITS = 1500  # after which the pile counts as out of sight
+MOST_CORRECTED = 2  # cards, as when one went to the wrong player
 WORTH_A_WORD = 0.3  # the chance that a card came out of turn
 QUICK_HYPOTHESES, PREVIEW_HYPOTHESES = 8, 3  # enough to say whose a card is, and to preview a correction
 
@@ -247,10 +248,16 @@ class TurnFollower:
         return self.belief.chance(lambda each: sum(who == player for who, _ in each.taken) >= count)
 
     def remember_seats(self) -> None:
-        """For the next game, in the picture's own terms."""
+        """For the next game, in the picture's own terms. Much correcting suggests that they were wrong."""
+        states, lines = self._editor.match.states, self._editor.lines
+        corrected = sum(
+            sum(abs(was - now) for was, now in zip(before.hands, after.hands, strict=True))
+            for before, line, after in zip(states, lines, states[1:], strict=False)
+            if "hand" in line or "hands" in line
+        )
         if self._board_angle is not None and self._editor.game.board.cards:
             angles = {name: angle + self._board_angle for name, angle in self.seats.items()}
-            self._room.seats.remember_angles(angles, self._room.now)
+            self._room.seats.remember_angles(angles if corrected <= MOST_CORRECTED else {}, self._room.now)
 
     def note(self) -> dict[str, Any]:
         return {
