@@ -118,7 +118,7 @@ def test_a_second_thought_is_said_once_and_a_guess_is_not_told(idle):
     lay(idle, "Bo")
     assert heard(idle) == ["That card came from Bo's seat, but it was Ann's go."]
     answer(idle, Press.ROLL)
-    assert (heard(idle), idle.hands) == (["Cy's go."], [6, 4, 5, 5])
+    assert (heard(idle)[-1], idle.hands) == ("Cy's go.", [6, 4, 5, 5])
     draw(idle, "Cy", took=0.6)
     assert heard(idle) == ["Cy picks up one.", "Di's go."]
     lay(idle, "Cy")

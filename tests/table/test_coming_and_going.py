@@ -149,7 +149,7 @@ def test_a_name_whose_seat_never_plays_is_asked_about_and_given_no_cards(idle, p
 def test_somebody_who_only_seemed_absent_is_put_back_with_their_draws(idle):
     idle.send("new_game", game="nobs", players=list(SEATS))
     rounds(idle, *(["Ann", "Bo", "Di"] * 5)[:-1])
-    idle.answer("Cy is playing")
+    idle.answer("Everyone is playing")
     idle.wait(1)
     assert (names(idle), idle.hands, idle.questions) == (list(SEATS), [1, 1, 10, 2], [])
 

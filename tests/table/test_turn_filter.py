@@ -79,6 +79,8 @@ def course(home, seed, interrupt):
         if rig.game["next"] and chance.random() < 0.1:
             rig.send("set_hand", name=rig.game["next"], by=0) if number % 2 else rig.send("cannot_play")
         interrupt(rig, [latest[kind] for kind in (View, Pile) if kind in latest])
+        while rig.session.host.turns.behind:
+            rig.step(None)
         shown.append([rig.game[key] for key in ("players", "next", "board", "pending", "seats", "moves")])
     rig.close()
     return shown, [report for report in rig.reports if report["event"] in ("drew", "placed")]

@@ -142,14 +142,15 @@ def test_with_the_pile_hidden_a_later_seat_means_that_those_between_drew(seated)
     assert standing(seated) == ("Ann", [5, 5, 5, 5])
 
 
-@pytest.mark.parametrize(("pile", "hands"), [("seen", [2, 5, 5, 5]), ("hidden", [2, 7, 7, 7])])
+@pytest.mark.parametrize(("pile", "hands"), [("seen", [1, 5, 5, 5]), ("hidden", [1, 6, 6, 6])])
 def test_one_answer_mends_the_counts_even_after_whole_rounds_went_unseen(dealt, pile, hands):
     show_pile(dealt, pile)
     for name, card in zip(SEATS, (BALLS, SHAFT, SHAFT, SHAFT), strict=True):
         lay(dealt, name, card)
     dealt.send("set_hand", name="Ann", size=1)
+    dealt.wait(20)
     lay(dealt, "Ann")
-    dealt.answer("No, 2 left")
+    dealt.answer("No, 1 left")
     assert (standing(dealt), dealt.questions) == (("Bo", hands), [])
 
 

@@ -126,7 +126,7 @@ class NobsHost(Host[Nobs]):
         """Somebody who only seemed to have left is not dealt in again."""
         change, absent = cast(NobsLine, line), self.naming.absent
         if absent and change.get("join") == absent:
-            self.editor.add_all(label, [{"seat": absent}])
+            self.editor.add_all(label, [{"seat": name} for name in (absent, *self.game.seated)])
         elif reasons := self.game.follow(change)[1]:
             raise RefusedError("not-now", wording.reasons_text(reasons))
         else:

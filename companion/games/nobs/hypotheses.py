@@ -15,7 +15,7 @@ from companion.rules.roster import Join, Leave
 # Chances of what recordings show too seldom to be fitted.
 NO_BALLS = 0.22  # in a hand of six from the rulebook's deck
 OTHER_SEATS = 0.05  # people do not sit as they did in the last game
-OUT_OF_TURN = 0.003  # for each other player
+OUT_OF_TURN = 0.005  # for each other player
 ABSENT = 0.004  # a name on the list is not at the table
 WALKS_OFF = 0.0005  # for each turn: a player has gone, and nobody has said so
 WRONG_COUNT = 0.01  # a move or a person's word is at odds with a hypothesis's hands or turn

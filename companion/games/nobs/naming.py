@@ -59,7 +59,7 @@ class Naming:
             yield self._about_absence(name)
 
     def _about_absence(self, name: str) -> Question:
-        game, stays = self._editor.game, no(choice(f"{name} is playing", "add_player", name=name))
+        game, stays = self._editor.game, no(choice("Everyone is playing", "add_player", name=name))
         if self._turns.belief.best.seating.seats[game.players.index(name)].sightings:
             return question(
                 "absent", f"Has {name} left?", yes(choice("Yes", "remove_player", name=name)), stays

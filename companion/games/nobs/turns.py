@@ -37,6 +37,7 @@ class TurnFollower:
         self._watching: list[float] = []  # when watching the pile began and ended, in turn
         self._emptied_at: float | None = None
         self._set_aside: list[tuple[int, list[float]]] = []  # each undo's depth, and its clues' times
+        self._stepped = -1, 0.0  # the latest undo or redo: how many entries the match then had, and when
         self._earlier: dict[str, float] = {}  # the last game's seats
         self._board_angle: float | None = None  # how the board lies in the picture
         self._aspect = 1.0
@@ -119,23 +120,30 @@ class TurnFollower:
 
     def follow_undo(self) -> None:
         """An undo sets aside the clues that would put its move straight back, and its redo restores them."""
-        lines, match = self._editor.lines, self._editor.match
+        match = self._editor.match
         if "undo" in match.entries[-1]:
-            since = max((line.get("at", 0) for line in lines), default=0) - BLINK_SECONDS
-            recent = sorted(clue.at for clue in self._observed() if clue.at > since)
             self._set_aside.append((match.depth, []))
-            while self._editor.explained() != lines and recent and not self.behind:
-                self._set_aside[-1][1].append(recent.pop())
-        else:
-            if self._set_aside and self._set_aside[-1][0] == match.depth - 1:
-                self._set_aside.pop()
-            self._explain(lines)
-        self._news_from = self.belief
+        elif self._set_aside and self._set_aside[-1][0] == match.depth - 1:
+            self._set_aside.pop()
+        self._stepped = len(match.entries), self._editor.stamp()
+        self._keep_log()
+
+    def _keep_log(self) -> None:
+        """Bring the filter round to the log that an undo or a redo has left."""
+        lines, undone = self._editor.lines, "undo" in self._editor.match.entries[-1]
+        since = max((line.get("at", 0) for line in lines), default=0) - BLINK_SECONDS
+        recent = sorted(clue.at for clue in self._observed() if since < clue.at < self._stepped[1])
+        while self._editor.explained() != lines and undone and recent and not self.behind:
+            self._set_aside[-1][1].append(recent.pop())
+        self._news_from = self.belief if undone else None
 
     def catch_up(self) -> None:
         """Call this once for each step of the engine."""
         if self.behind and self._work > 0:
-            self._editor.reconsider(own_step=False)
+            if self._stepped[0] == len(self._editor.match.entries):
+                self._keep_log()
+            else:
+                self._editor.reconsider(own_step=False)
         self._work = WORK_AT_ONCE
 
     def think_again(self) -> None:
