@@ -1,5 +1,6 @@
 """`companion serve`: the referee and its page."""
 
+import gc
 import logging
 import os
 import signal
@@ -69,6 +70,7 @@ def run(
         with closing(open_server(table, access, host, port)) as server, suppress(KeyboardInterrupt):
             signal.signal(signal.SIGTERM, lambda number, frame: server.close())
             weights.provide()
+            gc.freeze()  # or each full collection holds the table's thread while it walks the libraries
             table.start()
             on_start()
             # The journal is no place for links that let people in.

@@ -202,6 +202,17 @@ def test_a_called_stalemate_can_be_challenged(nobs):
     assert nobs.send("hints", cards=[SHAFT])["plays"]
 
 
+def test_an_undo_leaves_time_for_a_redo_before_a_waiting_card_is_judged_again(nobs):
+    nobs.lay(BALLS, 0)
+    nobs.send("set_hand", name="Bo", size=1)
+    nobs.lay(SHAFT, 1)
+    for command in ("undo", "redo", "undo"):
+        nobs.send(command)
+        assert nobs.pending == {(1, 0): "unsure"}
+    nobs.wait(4)
+    assert (nobs.pending, nobs.hands) == ({}, [5, 5, 6])
+
+
 def test_a_correction_buys_no_time(idle):
     begin(idle, **{"turn-seconds": 20})
     idle.lay(BALLS, 0)

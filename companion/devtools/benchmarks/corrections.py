@@ -1,5 +1,6 @@
 """The processor time of each command in a long camera game: eight players, 100 turns and 600 pile visits."""
 
+import gc
 import random
 import time
 from typing import Any
@@ -27,6 +28,7 @@ def main() -> None:
         game.engine.snapshot()
         return 1000 * (time.thread_time() - started)
 
+    gc.freeze()  # as `serve` does
     seen = [*map(milliseconds, vision.start())]
     for turn in turns:
         seen += map(milliseconds, vision.watch(turn))

@@ -1,5 +1,6 @@
 """One game of Nobs at the table: it joins the log, the referee, the lights and the page."""
 
+import math
 from collections.abc import Hashable
 from typing import Any, cast
 
@@ -26,6 +27,7 @@ from vision.sightings import CameraMoved, Observation, Pile, PileVisit, View
 
 COUNT_PLAYERS = "count-players"  # the option of a game that works out who is playing
 ASKS_SEATS = "asks seats"  # in the equipment of every game begun since release 2
+REDO_SECONDS = 3.0  # after an undo, before a waiting card is judged again and the redo is lost
 
 
 def _turn_of(game: Nobs) -> Hashable:
@@ -59,7 +61,7 @@ class NobsHost(Host[Nobs]):
         self._told_of_pile = False
         self._winners_told: Hashable = None
         self._was_near_edge, self._cards_at_edge = False, 0
-        self._ticked = False
+        self._ticked, self._held_until = False, math.inf
         self._interrupted = False  # by a restart, or by another use of the table
         self.timer.reset(self.game.house_rules.turn_seconds or None)
 
@@ -155,7 +157,7 @@ class NobsHost(Host[Nobs]):
         buzz = self.signaller.next_due(self.room.settings.foul_delay)
         times = (*self.turns.times_due, *questions.times_due(self.referee))
         waits = [self.room.now + time - self.editor.time + 0.001 for time in times if time > self.editor.time]
-        return min(super().next_due, buzz, *waits) if self.refereeing else super().next_due
+        return min(super().next_due, buzz, self._held_until, *waits) if self.refereeing else super().next_due
 
     def note(self) -> dict[str, Any]:
         said = {"paused": self.paused, "put off": dict(self.put_off), **self.ledger.note()}
@@ -236,6 +238,8 @@ class NobsHost(Host[Nobs]):
     def tick(self) -> None:
         self._follow_blindness()
         self.turns.catch_up()
+        if self.room.now >= self._held_until:
+            self.corrected()
         room, calls = self.room, self.referee.calls
         self.referee.calls = []
         if self._interrupted and self.game.house_rules.turn_seconds and self.timer.state == "paused":
@@ -295,7 +299,9 @@ class NobsHost(Host[Nobs]):
             self.ledger.follow_undo(before.board)
             self.learner.follow_undo(before.board, self.game.board)
             self.turns.follow_undo()
-        self.corrected()
+        if self.refereeing:
+            self.referee.holding, self._held_until = True, self.room.now + REDO_SECONDS
+            self.referee.review()
 
     def change_equipment(self, used: Line) -> None:
         """The same moves, with a deck that has gained a card."""
@@ -306,6 +312,7 @@ class NobsHost(Host[Nobs]):
 
     def corrected(self) -> None:
         """Somebody has changed the log, so the cards on the table are judged again."""
+        self.referee.holding, self._held_until = False, math.inf
         if self.refereeing:
             self.referee.review(afresh=True)
 

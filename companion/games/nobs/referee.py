@@ -45,6 +45,7 @@ class Referee:
         self.calls: list[Call] = []  # since the host last took them
         self.blind = False  # the picture is spoilt, so no card is lifted or called a foul on its word
         self.disputed_since = math.inf  # on the log's clock
+        self.holding = False  # waiting cards keep their verdicts, since an undo may yet be redone
 
     @property
     def game(self) -> Nobs:
@@ -97,6 +98,8 @@ class Referee:
         )
         self.turns.see_board(self.ledger)
         self._gather()
+        if self.holding and all(card.status is not Status.NEW for card in self.ledger.pending.values()):
+            return
         for card in self.ledger.pending.values():
             if afresh and card.status is Status.FOUL and self._verdict_has_changed(card):
                 card.status = Status.NEW

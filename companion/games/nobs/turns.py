@@ -135,7 +135,7 @@ class TurnFollower:
         recent = sorted(clue.at for clue in self._observed() if since < clue.at < self._stepped[1])
         while self._editor.explained() != lines and undone and recent and not self.behind:
             self._set_aside[-1][1].append(recent.pop())
-        self._news_from = self.belief if undone else None
+        self._news_from = self.belief if self._editor.match.redo_label else None
 
     def catch_up(self) -> None:
         """Call this once for each step of the engine."""
