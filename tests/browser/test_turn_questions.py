@@ -71,16 +71,16 @@ def test_seats_and_answers_can_be_reached_and_two_phones_answer_once(room, party
 
     party.table.post(lambda: setattr(party.table._session, "resume_problem", WARNING))
     shows(page, WARNING)
-    lay(1.25)
+    lay(4)
     page.get_by_text("Out of turn?").wait_for()
     assert can_be_reached(page, ".answers button", 2)
     assert page.evaluate("document.documentElement.scrollHeight") == SMALL["height"]
-    tap(page, f"Yes, {NAMES[0]} picked up")
+    tap(page, f"It was {NAMES[0]}'s card")
     wait_for(lambda: not party.view["game"]["questions"])
-    assert hands() == [6, 4, 5]
+    assert hands() == [4, 5, 5]
 
-    party.send("set_hand", name=NAMES[2], size=1)
-    lay(2)
+    party.send("set_hand", name=NAMES[1], size=1)
+    lay(1)
     page.get_by_role("button", name="No, 5 left").wait_for()
     assert can_be_reached(page, ".answers button", 6)
     assert page.evaluate("document.documentElement.scrollHeight") == SMALL["height"]
@@ -92,7 +92,7 @@ def test_seats_and_answers_can_be_reached_and_two_phones_answer_once(room, party
     tap(page, "No, 3 left")
     wait_for(lambda: not party.view["game"]["questions"])
     body = {"id": "late", "revision": revision, "arguments": late["arguments"]}
-    assert (other.post(f"/api/commands/{late['command']}", body).status_code, hands()[2]) == (409, 3)
+    assert (other.post(f"/api/commands/{late['command']}", body).status_code, hands()[1]) == (409, 3)
 
 
 def test_a_stalemates_counts_are_corrected_together_and_only_then_is_a_winner_shown(room, party, lay):
