@@ -5,7 +5,7 @@ import pytest
 
 from companion.bench import dice as bench
 from companion.cli import main
-from companion.devtools.dice_weights import MeasuredPhoto, fit
+from companion.devtools.dice_weights import MeasuredPhoto, fit, spotted_cloth
 from companion.simulator.dice import LyingDie, with_dice
 from tests.dice.tables import table
 from vision.dice.reading import choose_dice, find_candidates, score, throw_of
@@ -58,13 +58,13 @@ def test_fitted_weights_read_other_dice_and_not_a_spotted_cloth():
         picture = with_dice(table(size=(160, 120)), [LyingDie(face, 80 + 60j, 36, angle)])
         return MeasuredPhoto(*find_candidates(picture), [face])
 
-    cloth = MeasuredPhoto(*find_candidates(bench.spotted_cloth(0)), [])
+    cloth = MeasuredPhoto(*find_candidates(spotted_cloth(0)), [])
     weights = fit([cloth, *(photo(face, 10) for face in range(1, 7))])
     for found, spots, faces in (cloth, *(photo(face, 35) for face in range(1, 7))):
         assert list(throw_of(choose_dice(found, spots, score(found, weights))).faces) == faces
 
 
-@pytest.mark.parametrize("truth", ['{"a.jpg": [{"id": "c01"}]}', '{"a.mp4": {"dice": [1]}}', "[]", "{"])
+@pytest.mark.parametrize("truth", ['{"a.jpg": [{"id": "c01"}]}', '{"a.mp4": {"seat": [1]}}', "[]", "{"])
 def test_the_benchmark_leaves_other_folders_alone(tmp_path, truth):
     (tmp_path / "truth.json").write_text(truth)
     assert not bench.holds(tmp_path)

@@ -1,16 +1,18 @@
 import random
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
-from companion.bench.dice import spotted_cloth
 from companion.decks.references import load_references
+from companion.devtools.dice_weights import spotted_cloth
 from companion.simulator.conditions import SURFACES, Conditions
 from companion.simulator.dice import SETS, LyingDie, scatter, with_dice
 from companion.simulator.stills import still
 from tests.dice.tables import noisy, table
 from vision.dice import Throw, read_dice
+from vision.dice.reading import choose_dice, find_candidates, score, throw_of
 from vision.dice.regions import find_dice_on
 
 NOTHING = Throw((), sure=False)
@@ -124,3 +126,11 @@ def test_a_die_is_read_beside_cards_and_their_eyes_are_not():
 @pytest.mark.parametrize("level", [0, 255])
 def test_blank_and_tiny_pictures_have_no_dice(size, level):
     assert read_dice(np.full((*size, 3), level, np.uint8)) == NOTHING
+
+
+@pytest.mark.parametrize(("points", "sure"), [(-10, True), (-1, False)])
+def test_a_face_of_the_same_size_that_may_be_a_die_leaves_the_throw_unsure(points, sure):
+    found, spots = find_candidates(with_dice(table(), [LyingDie(5, 90 + 90j)]))
+    die = found[[int(score(found).argmax())]]
+    glared = replace(die, centre=die.centre + 150, body=255 - die.body)
+    assert throw_of(choose_dice(die + glared, spots, np.array([20.0, points]))) == Throw((5,), sure)

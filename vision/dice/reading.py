@@ -97,7 +97,7 @@ def choose_dice(found: FaceCandidates, spots: Pips, points: Array) -> list[Die]:
         dice.append(Die(face, complex(found.centre[row]), float(found.side[row]), sure))
         if face:
             rows.append(row)
-    return dice + _overlooked(found[rows], spots)
+    return dice + _overlooked(found[rows], spots, found[alone > -_SURE_POINTS])
 
 
 def best_in_each_place(found: FaceCandidates, points: Array, least: float) -> Iterator[tuple[int, float]]:
@@ -129,8 +129,8 @@ def _company(found: FaceCandidates, points: Array) -> Array:
     return np.where(elsewhere.any(1), np.minimum(2 * alike - 1, helps).max(1, initial=-1), 0)
 
 
-def _overlooked(dice: FaceCandidates, spots: Pips) -> list[Die]:
-    """Signs of more dice than were read: a pip like theirs, or a bold object their size, lying elsewhere."""
+def _overlooked(dice: FaceCandidates, spots: Pips, faces: FaceCandidates) -> list[Die]:
+    """Signs of more dice lying elsewhere: a pip like theirs, or a bold object or possible face their size."""
     if not len(dice):
         return []
     away = (abs(spots.centre[:, None] - dice.centre) / dice.side).min(1)
@@ -143,4 +143,6 @@ def _overlooked(dice: FaceCandidates, spots: Pips) -> list[Die]:
     bold = length(spots.paint - spots.body) > 0.42 * light(spots.paint, spots.body)
     die_like = bold & is_die_sized(spots, dice.side).any(0) & (away > 1.2)  # nearer ones are shadows
     missed = spots.centre[(pip_like | die_like) & (spots.quality > 0.35)]
-    return [Die(None, complex(centre), float(dice.side.mean())) for centre in missed]
+    side, apart = float(dice.side.mean()), (abs(faces.centre[:, None] - dice.centre) / dice.side).min(1)
+    unread = faces.centre[(apart > 1.2) & (abs(np.log(faces.side / side)) < 0.3)]
+    return [Die(None, complex(centre), side) for centre in (*missed, *unread[:1])]
