@@ -93,11 +93,11 @@ def report(
     for index, first in enumerate(range(seed, seed + frames, FRAMES_A_DECK)):
         references = own_deck or make_deck(list(STYLES)[index % len(STYLES)], first).references()
         seeds = range(first, min(first + FRAMES_A_DECK, seed + frames))
-        contest.run(references, (_frame(references, each) for each in seeds))
+        contest.run(references, (frame(references, each) for each in seeds))
     yield from contest.lines()
 
 
-def _frame(references: Sequence[Reference], seed: int) -> tuple[Image, list[Label]]:
+def frame(references: Sequence[Reference], seed: int) -> tuple[Image, list[Label]]:
     pictures = {each.id: each.image for each in reversed(references) if not each.ignored}
     image, truth = still(pictures, _conditions(seed), seed)
     return image, [Label(each.center, each.side, each.id, (each.rotation,), each.cell) for each in truth]

@@ -39,16 +39,9 @@ def report(folder: Path, deck: Path | None = None, baseline: bool = True) -> Ite
     if tables := _bare_tables(folder):
         yield from _report_tables(folder, tables, deck)
         return
-    # Photos of real tiles are labelled along axes of their own, and their cells are not scored.
+    references, labelled = load(folder)
     real = (folder / BARE_DECK).is_dir()
-    references = load_references(folder / (DECK if (folder / DECK).is_dir() else BARE_DECK))
-    photos = _read_labels(folder / TRUTH, with_cells=not real)
-    if (folder / UNSCORED).is_file():
-        for name, labels in _read_labels(folder / UNSCORED, with_cells=False).items():
-            photos.get(name, []).extend(labels)
-    _check_ids(folder / TRUTH, photos, references)
-    labelled = {folder / name: labels for name, labels in photos.items()}
-    yield f"{folder}: {len(photos)} labelled photo{'' if len(photos) == 1 else 's'}"
+    yield f"{folder}: {len(labelled)} labelled photo{'' if len(labelled) == 1 else 's'}"
     yield from _contest(references, labelled, real, baseline)
     yield from stills_left_out.report(references, labelled)
     yield from stills_learning.report(references, labelled, real)
@@ -57,6 +50,18 @@ def report(folder: Path, deck: Path | None = None, baseline: bool = True) -> Ite
         yield f"{folder}: with {LOOSE_DECK}"
         yield from _contest(loose, labelled, real, baseline=False)
         yield from stills_learning.report(loose, labelled, real)
+
+
+def load(folder: Path) -> tuple[list[Reference], dict[Path, list[Label]]]:
+    """A labelled folder's deck and photos."""
+    references = load_references(folder / (DECK if (folder / DECK).is_dir() else BARE_DECK))
+    # Photos of real tiles are labelled along axes of their own, and their cells are not scored.
+    photos = _read_labels(folder / TRUTH, with_cells=not (folder / BARE_DECK).is_dir())
+    if (folder / UNSCORED).is_file():
+        for name, labels in _read_labels(folder / UNSCORED, with_cells=False).items():
+            photos.get(name, []).extend(labels)
+    _check_ids(folder / TRUTH, photos, references)
+    return references, {folder / name: labels for name, labels in photos.items()}
 
 
 def _contest(

@@ -13,18 +13,22 @@ Photos = Mapping[Path, Sequence[Label]]
 OUTCOMES = ("sure", "unsure", "not in this deck", "not found")
 
 
+def design_of(card: Reference) -> Hashable:
+    """What is shared by cards that mean the same, in any turn."""
+    return frozenset(card.meanings or [card.id])
+
+
+def colour_of(card: Reference) -> Hashable:
+    """Ids such as `red-circle` name a colour first."""
+    return card.id.partition("-")[0]
+
+
 def report(references: Sequence[Reference], photos: Photos) -> Iterator[str]:
-    """Ids such as `red-circle` name a colour first, and then whole colours are left out."""
-    faces = [each for each in references if not each.ignored]
-    if all("-" in each.id for each in faces):
-        kind, counts = "colour", left_out(references, photos, lambda each: each.id.partition("-")[0])
-    else:
-        kind, counts = (
-            "card",
-            left_out(references, photos, lambda each: frozenset(each.meanings or [each.id])),
-        )
-    outcomes = ", ".join(f"{counts[each]} {each}" for each in OUTCOMES)
-    yield f"  each {kind} left out of the deck in turn: of {counts.total()} such cards, {outcomes}"
+    has_colours = len(set(map(colour_of, references))) < len(set(map(design_of, references)))
+    for kind, group_of in [("card", design_of), ("colour", colour_of)][: 1 + has_colours]:
+        counts = left_out(references, photos, group_of)
+        outcomes = ", ".join(f"{counts[each]} {each}" for each in OUTCOMES)
+        yield f"  each {kind} left out of the deck in turn: of {counts.total()} such cards, {outcomes}"
 
 
 def left_out(

@@ -91,10 +91,10 @@ class Scorer:
         return max(self._offsets, key=lambda turn: sum(self._agrees(*pair, turn) for pair in named))
 
     def _agrees(self, reading: Reading, label: Label, offset: int) -> bool:
-        meaning = self._meaning(reading.id, reading.rotation + offset)
-        return any(meaning == self._meaning(label.id, rotation) for rotation in label.rotations)
+        meaning = self.meaning(reading.id, reading.rotation + offset)
+        return any(meaning == self.meaning(label.id, rotation) for rotation in label.rotations)
 
-    def _meaning(self, card_id: str | None, rotation: int) -> object:
+    def meaning(self, card_id: str | None, rotation: int) -> object:
         meanings = self._meanings.get(card_id or "")
         return meanings[rotation // 90 % 4] if meanings else (card_id, rotation % 360)
 

@@ -94,7 +94,7 @@ def test_a_board_of_unknown_cards_without_end_is_given_up():
 
 def test_neighbours_that_are_only_named_excuse_what_spoils_every_card():
     small = [resized(deck().pictures[each], 80) for each in ("s20", "s31", "s42", "s53")]
-    image, centres = laid_out([cv2.erode(each, np.ones((4, 4))) for each in small])  # the ink has run
+    image, centres = laid_out([cv2.erode(each, np.ones((5, 5))) for each in small])  # the ink has run
     first, second = (recogniser().read_cell(image, square(centre, 80)) for centre in centres[1:3])
     assert (first.sure, second.sure) == (False, False)
     assert recogniser().read_cell(image, second.corners, [first]).sure

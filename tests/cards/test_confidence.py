@@ -178,3 +178,113 @@ def test_prints_from_before_and_after_a_change_of_art_both_read_if_the_deck_has_
     new = cv2.circle(old.copy(), (len(old) // 6,) * 2, len(old) // 14, (0, 0, 0), cv2.FILLED)
     both = Recogniser([Reference("a", each, (0, 1, 2, 3)) for each in (new, old)])
     assert [each.sure for each in both.scan(laid_out([old, new])[0])] == [True, True]
+
+
+ROW = ("s20", "s31", "s42", "s53")
+
+
+def marked(picture, place=(0.22, 0.75), colour=(30, 30, 30)):
+    """With a cross an eighth of a side wide, as a Skip might have."""
+    side = len(picture)
+    centre = [round(side * each) for each in place]
+    return cv2.drawMarker(picture.copy(), centre, colour, cv2.MARKER_TILTED_CROSS, side // 8, side // 30)
+
+
+def sure_in_a_row(third, reader=None):
+    """Whether each of four cards is sure, when `third` lies in the place of s42."""
+    image, _ = laid_out([third if each == "s42" else deck().pictures[each] for each in ROW])
+    return [each.sure for each in (reader or recogniser()).scan(image)]
+
+
+@pytest.mark.parametrize("place", [(0.2, 0.2), (0.8, 0.2), (0.22, 0.75), (0.5, 0.8)])
+@pytest.mark.parametrize("colour", [(30, 30, 30), (200, 60, 20)])
+def test_a_small_mark_that_is_added_or_missing_is_not_overlooked(place, colour):
+    picture = deck().pictures["s42"]
+    twin = marked(picture, place, colour)
+    assert sure_in_a_row(twin) == [True, True, False, True]
+    reader = Recogniser([Reference(each, twin if each == "s42" else deck().pictures[each]) for each in ROW])
+    assert sure_in_a_row(picture, reader) == [True, True, False, True]
+
+
+@pytest.mark.parametrize("blur", [1, 2, 3, 4, 6, 8])
+def test_no_blur_makes_a_marked_card_sure(blur):
+    image, centres = laid_out(
+        [marked(deck().pictures["s42"]), deck().pictures["s20"], deck().pictures["s31"]]
+    )
+    others = recogniser().scan(image)[1:]
+    card = recogniser().read_cell(cv2.GaussianBlur(image, (0, 0), blur), square(centres[0], 80), others)
+    assert not card.sure
+
+
+@pytest.mark.parametrize("turn", range(4))
+def test_cards_that_overlap_by_a_tenth_are_sure(turn):
+    pictures = [np.rot90(deck().pictures[f"s{number}"], turn).copy() for number in range(20, 60, 5)]
+    image, _ = laid_out(pictures, pitch=0.9)
+    cards = recogniser().scan(image)
+    assert [each.sure for each in cards] == [True] * 8
+    for card in cards:
+        assert recogniser().read_cell(image, card.corners, [each for each in cards if each is not card]).sure
+
+
+@pytest.mark.parametrize("skin", [(130, 160, 215), (60, 85, 130)])
+def test_a_finger_on_a_skip_mark_does_not_make_the_plain_twin_sure(skin):
+    twin, side = marked(deck().pictures["s42"]), len(deck().pictures["s42"])
+    reader = Recogniser([*deck().references(), Reference("skip", twin)])
+    assert sure_in_a_row(twin, reader) == [True] * 4
+    held = cv2.line(twin.copy(), (side // 4, side * 3 // 4), (0, side), skin, side // 4)
+    assert sure_in_a_row(held, reader) == [True, True, False, True]
+
+
+def test_a_mirrored_card_is_sure_only_if_the_deck_has_that_picture():
+    """All that is lopsided about this one is a faint smudge, which would otherwise be let pass."""
+    half = deck().pictures["s42"][:, : len(deck().pictures["s42"]) // 2]
+    even = np.hstack([half, half[:, ::-1]])
+    picture = cv2.addWeighted(even, 0.55, marked(even), 0.45, 0)
+    mirrored = picture[:, ::-1].copy()
+    references = [Reference(each, picture if each == "s42" else deck().pictures[each]) for each in ROW]
+    assert sure_in_a_row(picture, Recogniser(references))[2]
+    assert not sure_in_a_row(mirrored, Recogniser(references))[2]
+    assert sure_in_a_row(mirrored, Recogniser([*references, Reference("other", mirrored)]))[2]
+
+
+def test_a_print_whose_colours_are_all_shifted_comes_to_be_sure():
+    image, truth = still(deck().pictures, conditions(), 5, 12, SIZE)
+    hsv = cv2.cvtColor(image, cv2.COLOR_BGR2HSV_FULL)
+    hsv[..., 0] += 20  # 28 degrees
+    cards = recogniser().scan(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL))
+    assert faults(cards, truth) == []
+    assert sum(each.sure for each in cards) >= 11
+
+
+def plain(colour, speck):
+    return cv2.circle(np.full((80, 80, 3), colour, np.uint8), speck, 1, (40, 60, 60), cv2.FILLED)
+
+
+WHEAT, LAKE, WOOD = (20, 190, 220), (200, 110, 10), (110, 155, 195)
+
+
+def with_plain_cards(*colours):
+    return Recogniser(
+        [*deck().references(), *(Reference(str(c), plain(c, (20, 30)), (c,) * 4) for c in colours)]
+    )
+
+
+def test_plain_cards_are_read_by_their_colour_and_the_table_is_none_of_them():
+    pictures = [deck().pictures["s20"], deck().pictures["s31"], plain(WHEAT, (50, 60)), plain(LAKE, (9, 40))]
+    image, _ = laid_out(pictures, ground=WOOD)
+    cards = with_plain_cards(WHEAT, LAKE).scan(image)
+    assert [(name_of(each).id, each.sure) for each in cards[2:]] == [(str(WHEAT), True), (str(LAKE), True)]
+    assert len(cards) == 4
+    assert sum(each.sure for each in with_plain_cards(WHEAT).scan(image)) == 3
+
+
+def test_a_table_of_a_plain_cards_own_colour_holds_no_such_cards():
+    image, _ = laid_out([deck().pictures["s20"], deck().pictures["s31"]], ground=WHEAT)
+    assert len(with_plain_cards(WHEAT).scan(image)) == 2
+
+
+def test_a_diamond_that_the_deck_lacks_is_no_sure_square_lying_askew():
+    reader = Recogniser([Reference(each, tile(each, RED), (each,) * 4) for each in ("circle", "square")])
+    row = [tile(each, RED) for each in ("circle", "square", "diamond", "circle")]
+    cards = reader.scan(laid_out(row, ground=(150, 180, 210))[0])
+    assert sum(each.sure for each in cards) == 3

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.cards.features import lengths, unit, without_light
+from vision.cards.features import lengths, with_grain, without_light
 from vision.cards.poses import Array
 
 
@@ -35,7 +35,7 @@ INDEPENDENT_SAMPLES = 60
 class Aligner:
     """Gauss-Newton alignment to the deck's pictures at one resolution (inverse compositional)."""
 
-    def __init__(self, cards: Array, weights: Array) -> None:
+    def __init__(self, cards: Array, weights: Array, grains: Array) -> None:
         """`cards` is count x 3 x n x n; the middle of each is compared, as wide as `weights` and by them."""
         pixels = self.pixels = len(weights)
         self.per_side = cards.shape[-1]
@@ -43,8 +43,9 @@ class Aligner:
         self.pictures = cards[..., rim:-rim, rim:-rim]
         self._weights = np.tile(weights.ravel(), 3)
         inner = without_light(self.pictures, self.per_side)
-        inner /= lengths(inner * self._weights)[:, None]
-        self._templates = inner * self._weights
+        self._grains = grains * np.linalg.norm(weights)
+        self._templates = with_grain(inner * self._weights, self._grains)
+        inner /= np.hypot(lengths(inner * self._weights), self._grains)[:, None]
         steps = (np.arange(pixels) - (pixels - 1) / 2) / self.per_side
         x, y = np.meshgrid(steps, steps)
         self._points = np.array([x.ravel(), y.ravel(), np.ones(x.size)], np.float32)
@@ -62,11 +63,12 @@ class Aligner:
         patches = cv2.remap(features, where[:, 0], where[:, 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return patches.reshape(-1, self.pixels, self.pixels, 3).transpose(0, 3, 1, 2)
 
-    def _seen(self, features: Array, warps: Array) -> Array:
-        return unit(without_light(self.sample(features, warps), self.per_side) * self._weights)
+    def _seen(self, features: Array, cards: Array, warps: Array) -> Array:
+        seen = without_light(self.sample(features, warps), self.per_side)
+        return with_grain(seen * self._weights, self._grains[cards])
 
     def scores(self, features: Array, cards: Array, warps: Array) -> Array:
-        scores: Array = np.einsum("ij,ij->i", self._seen(features, warps), self._templates[cards])
+        scores: Array = np.einsum("ij,ij->i", self._seen(features, cards, warps), self._templates[cards])
         return scores
 
     def align(
@@ -76,9 +78,9 @@ class Aligner:
         templates, slopes, curvature = self._templates[cards], self._slopes[cards], self._curvature[cards]
         stiffness, from_expected = leeway.stiffness, np.linalg.inv(expected)
         for _ in range(steps):
-            seen = self._seen(features, warps)
+            seen = self._seen(features, cards, warps)
             score = np.einsum("ij,ij->i", seen, templates)
-            residual = (seen - templates * score[:, None]).reshape(len(cards), 3, -1)
+            residual = (seen - templates * score[:, None])[:, :-1].reshape(len(cards), 3, -1)
             pull = np.einsum("kacp,kcp->kap", slopes, residual) @ self._points.T
             gain = np.maximum(score, 0.4)[:, None, None]
             prior = (1.02 - gain**2) / INDEPENDENT_SAMPLES * stiffness

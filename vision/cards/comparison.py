@@ -1,193 +1,159 @@
 """The last, close comparison of a cell with the few cards that it might be."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from vision.cards.features import CHANNEL_WEIGHTS, SHADING_WIDTH, blurred, rim_weights, unit, without_light
+from vision.cards.features import (
+    CHANNEL_WEIGHTS,
+    blurred,
+    correlation,
+    rim_weights,
+    with_grain,
+    without_light,
+)
+from vision.cards.flaws import Flaws, blur_of, colour_flaws, line_flaw, mark_flaw, shadow_edges
 from vision.cards.lighting import Lighting, Swatch
 from vision.cards.poses import Array, Pose, similarity
-from vision.cards.templates import FINE, FINE_INNER
+from vision.cards.templates import FINE, FINE_INNER, Templates
 
 DETAIL = 0.06 * FINE  # finer than this is line work, and coarser is patches of colour
-SHADOW = FINE // 3 | 1  # a step in brightness that is this broad is a shadow's edge, not a line or an icon
 NOISE = 0.003  # a difference between two pictures that is too small to see in a cell
-FADING = 1.6  # glare and shade weaken or strengthen art by this factor without making it other art
 FLOOR = 0.3  # of the card's art, added to the art at a spot before dividing by it: bare paper is only noise
-# How much a card may differ from its picture, where 1 is having nothing in common: as a whole, and at a spot.
-SAME_OVERALL = 0.14  # sheen on a dark tile comes close to this
-SAME_LINES = 0.39  # an umlaut's dots differ by 0.4 or more
-SAME_COLOUR = 0.48  # colour that is missing or added; a shadow reaches 0.4
-SAME_HUE = 0.33  # sheen turns a hue by up to 0.3, and orange is 0.36 or more from red
 _SHAPE = (3, FINE_INNER, FINE_INNER)
-_INK_CAUTION = np.eye(3, dtype=np.float32) / 300  # a colour that the picture lacks explains nothing
 _WEIGHTS = rim_weights(FINE_INNER)
+_AREA = float(_WEIGHTS.sum())
+_STEPS = (np.arange(FINE_INNER) - (FINE_INNER - 1) / 2) / FINE
 _TO_PATCH = similarity((FINE_INNER - 1) / 2, (FINE_INNER - 1) / 2, FINE)
 
 
 class Fit:
-    """How well one card explains a cell. Each measure is worked out only if it is asked for."""
+    """How well one card explains a cell. The dearer measures are worked out only if they are asked for."""
 
     def __init__(
-        self, seen: Array, printed: Array, shown: Array, raw: Array, cost: float, gain: float
+        self, deck: Templates, card: int, pair: Array, raw: Array, lighting: Lighting, cost: float
     ) -> None:
-        """`shown` is `printed` in this light. `raw` is the brightness of both, shading and all."""
-        self._seen, self._printed, self._shown, self._raw, self._cost = seen, printed, shown, raw, cost
-        self._strength = max(float(np.vdot(seen, shown)), 1e-6)
-        self.score = _correlation(seen, shown) - cost  # of brightness and colour together
-        # 1 when the art is as strong as on the cards around it
-        self.contrast = self._strength / (float(np.linalg.norm(printed)) * gain + 1e-6)
+        """`pair` is the cell and the picture, without light, and `raw` is their brightness, shading and all.
+
+        `cost` is the score lost for a wrong overall colour.
+        """
+        self._deck, self._pair, self._raw, self._lighting = deck, pair, raw, lighting
+        self.covers: Iterable[Array] = ()  # the centres of cards that may lie over its rim, in its own sides
+        self.card, self.cost, self.plain = card, cost, bool(deck.plain[card])
+        seen, printed = self._seen, self._printed = pair
+        lit = self._lit = lighting.lit(printed)
+        faint, weighted = deck.grain**2 * _AREA, lit * _WEIGHTS
+        self._gain = max(float((np.vdot(seen, weighted) + faint) / (np.vdot(lit, weighted) + faint)), 0.15)
+        self.seen = seen / self._gain  # as strong as the picture
+        softening = blurred(lit, 0.6 * DETAIL) - lit
+        weighted = softening * _WEIGHTS
+        # For each channel, since cameras blur colour more than brightness.
+        blur = (_dots(self.seen - lit, weighted) / (_dots(softening, weighted) + faint / 50)).clip(-1, 2)
+        self.shown = lit + blur[:, None, None] * softening  # the picture, in this light and focus
+
+    @cached_property
+    def score(self) -> float:
+        """The correlation of brightness and colour together."""
+        grain = (self._deck.grain * FINE_INNER * self._lighting.gain) ** 2 * self.plain
+        return correlation(self._seen, self.shown * self._lighting.gain, grain) - self.cost
+
+    @cached_property
+    def contrast(self) -> float:
+        """1 when the art is as strong as on the cards around it."""
+        lengths = np.linalg.norm(self.shown) * np.linalg.norm(self._printed) * self._lighting.gain
+        return float(np.vdot(self._seen, self.shown) / (lengths + 1e-9))
 
     @cached_property
     def detail(self) -> float:
         """The correlation of the line work alone, which patterned tables do not imitate."""
-        brightness = np.array([self._seen[0], self._shown[0]])
-        return _correlation(*brightness - blurred(brightness, DETAIL))
+        if self.plain:
+            return 0
+        brightness = np.array([self._seen[0], self.shown[0]])
+        seen, shown = brightness - blurred(brightness, DETAIL)
+        return correlation(seen, shown)
 
     @cached_property
-    def unexplained(self) -> float:
-        """The share of the cell that is not this card's drawing, in any inks."""
-        return 1 - _correlation(self._unshaded * _WEIGHTS, self._reinked * _WEIGHTS)
-
-    @cached_property
-    def colour_misfit(self) -> float:
-        """How far the colours are from the picture's, where 1 is the most that the same card shows."""
-        overall = max(1 - _correlation(self._unshaded * _WEIGHTS, self._shown * _WEIGHTS), self._cost)
-        return max(overall / SAME_OVERALL, _colour_misfit(self._unshaded, self._shown))
-
-    @cached_property
-    def line_misfit(self) -> float:
-        """The same for the lines, at their worst spot."""
-        return _line_misfit(self._unshaded, self._reinked, self._shadows)
+    def flaws(self) -> Flaws:
+        seen, response, grain = self.seen.copy(), self._lighting.response, self._deck.grain
+        for x, y in self.covers:
+            under = np.outer(abs(_STEPS - y) < 0.53, abs(_STEPS - x) < 0.53)  # with the blur of its edge
+            seen[:, under] = self.shown[:, under]
+        seen[0] -= shadow_edges(self._raw[0] - self._raw[1] * self._gain) / self._gain
+        # Cards of one hue each show the light too roughly to tell red from orange: take those as printed.
+        colours = self.shown if self._lighting.motley else self.shown - self._lit + self._printed
+        return Flaws(
+            line_flaw(seen, self.shown, grain),
+            mark_flaw(seen - self.shown, response @ self._deck.palette @ response.T, grain),
+            *colour_flaws(seen, colours, grain, self.cost),
+            0 if self.plain else blur_of(self._seen[0], self._printed[0], grain),
+        )
 
     @property
-    def misfit(self) -> float:
-        return max(self.colour_misfit, self.line_misfit)
+    def mirrored(self) -> bool:
+        """Whether the picture would fit clearly better if it were mirrored."""
+        seen, shown = self.seen * _WEIGHTS, self.shown * _WEIGHTS
+        across = shown.swapaxes(1, 2)
+        mirrors = np.array([shown[:, ::-1], shown[:, :, ::-1], across, across[:, ::-1, ::-1]])
+        best = mirrors[(mirrors.reshape(4, -1) @ seen.ravel()).argmax()]
+        return not self.plain and 1.01 - correlation(seen, best) < 0.75 * (1.01 - correlation(seen, shown))
 
-    def swatch(self, printed_tint: Array, seen_tint: Array, look: Callable[[], Array], sure: bool) -> Swatch:
-        pair = np.array([self._printed, self._seen]).reshape(2, 3, -1)
-        return Swatch(pair @ pair[0].T, printed_tint, seen_tint, look, self.score, self.unexplained, sure)
+    def swatch(self, seen_tint: Array, look: Callable[[], Array], sure: bool) -> Swatch:
+        pair = self._pair[::-1].reshape(2, 3, -1)
+        tint = self._deck.tints[self.card]
+        return Swatch(pair @ pair[0].T, tint, seen_tint, look, self.score, self._flaws_under, sure)
 
-    @cached_property
-    def _shadows(self) -> Array:
-        """Their edges: a median of the brightness that the card does not explain, which drops small marks."""
-        seen, printed = self._seen[0], self._printed[0]
-        left = self._raw[0] - self._raw[1] * np.vdot(seen, printed) / (np.vdot(printed, printed) + 1e-9)
-        levels = cv2.convertScaleAbs(left - left.min(), alpha=100)  # OpenCV's wide medians take only bytes
-        shade = cv2.medianBlur(levels, SHADOW).astype(np.float32) / (100 * self._strength)
-        edges: Array = shade - blurred(shade, SHADING_WIDTH * FINE)
-        return edges
-
-    @cached_property
-    def _unshaded(self) -> Array:
-        unshaded: Array = self._seen / self._strength
-        unshaded[0] -= self._shadows
-        return unshaded
-
-    @cached_property
-    def _reinked(self) -> Array:
-        """The drawing in the inks that suit the cell best, so that lines are judged apart from colours."""
-        source, target = (np.array([self._shown, self._unshaded]) * _WEIGHTS).reshape(2, 3, -1)
-        inks = np.linalg.solve(source @ source.T + _INK_CAUTION, source @ target.T)
-        reinked: Array = (inks.T @ self._shown.reshape(3, -1)).reshape(_SHAPE)
-        return reinked
+    def _flaws_under(self, lighting: Lighting) -> Flaws:
+        """The flaws in the light that the card was read in, or in this one if none was known."""
+        if self._lighting.known:
+            return self.flaws
+        return Fit(self._deck, self.card, self._pair, self._raw, lighting, 0).flaws
 
 
-class CellComparison:
-    """Each array has a row for each candidate: the cell as seen when aligned to it, and its picture."""
+def fits_of(deck: Templates, seen: Array, cards: Array, lighting: Lighting, costs: Array) -> list[Fit]:
+    """`seen` has the cell's features as aligned to each of the cards: count x 3 x n x n."""
+    both = np.array([seen, deck.fine.pictures[cards]])
+    flat = without_light(both.reshape(-1, *_SHAPE), FINE).reshape(both.shape)
+    return [
+        Fit(deck, card, flat[:, k], both[:, k, 0], lighting, float(costs[k])) for k, card in enumerate(cards)
+    ]
 
-    def __init__(self, seen: Array, printed: Array, costs: Array, lighting: Lighting) -> None:
-        """Both are features of shape count x 3 x n x n, with the light still in them.
 
-        `costs` are the score that each candidate loses for a wrong overall colour.
-        """
-        both = np.array([seen, printed])
-        self._seen, printed = without_light(both.reshape(-1, *_SHAPE), FINE).reshape(both.shape)
-        self._shown, self._costs = _as_shown(printed, lighting.response, self._seen), costs
-        self.fits = [
-            Fit(self._seen[k], printed[k], self._shown[k], both[:, k, 0], float(cost), lighting.gain)
-            for k, cost in enumerate(costs)
-        ]
+class Ranking:
+    """Compares the candidates for one cell with each other."""
 
-    @cached_property
-    def scores(self) -> Array:
-        """What ranks the candidates."""
-        scores: Array = np.einsum("kcij,kcij->k", *self._even) - self._costs
-        return scores
+    def __init__(self, fits: list[Fit], grain: float) -> None:
+        self._costs = np.array([each.cost for each in fits])
+        patches = np.array([each.seen for each in fits] + [each.shown for each in fits])
+        seen, shown = _evened(patches, grain).reshape(2, len(fits), -1)
+        self.scores: Array = np.einsum("kp,kp->k", seen, shown) - self._costs
+        self._seen, self._shown = seen[:, :-1].reshape(-1, *_SHAPE), shown[:, :-1].reshape(-1, *_SHAPE)
 
     def lean(self, best: int, rival: int, warps: Array) -> float:
         """Where two candidates differ most: 1 if the cell shows the best, and -1 if it shows the rival."""
-        seen, shown = self._even[:, best]
-        other = _overlaid(self._even[1, rival], np.linalg.solve(warps[rival], warps[best]))
+        seen, shown = self._seen[best], self._shown[best]
+        other = _overlaid(self._shown[rival], np.linalg.solve(warps[rival], warps[best]))
         difference = shown - other
         energy = blurred(np.square(difference).sum(axis=0), DETAIL)
         telling = difference * energy / (energy.max() + 1e-12)
-        from_halfway = 2 * seen / max(float(np.vdot(seen, shown)), 0.5) - shown - other
+        from_halfway = 2 * seen / max(float(self.scores[best] + self._costs[best]), 0.5) - shown - other
         by_tint = 2 * (self._costs[rival] - self._costs[best])
         return float((np.vdot(from_halfway, telling) + by_tint) / (np.vdot(difference, telling) + NOISE))
 
-    @cached_property
-    def _even(self) -> Array:
-        return _evened(np.concatenate([self._seen, self._shown])).reshape(2, -1, *_SHAPE)
 
-
-def _colour_misfit(seen: Array, shown: Array) -> float:
-    patches = blurred(np.array([seen, shown]) * _WEIGHTS, DETAIL)
-    floor = FLOOR * float(np.square(patches[1]).sum(axis=0).max()) + 1e-9
-    products = _products(patches[:, 1:])
-    (seen_red, seen_yellow), (red, yellow) = patches[:, 1:]
-    turned = np.abs(seen_red * yellow - seen_yellow * red) / (np.sqrt(products[0] * products[2]) + floor / 2)
-    return max(float(turned.max()) / SAME_HUE, _worst_spot(products, floor) / SAME_COLOUR)
-
-
-def _line_misfit(seen: Array, shown: Array, shadows: Array) -> float:
-    planes = np.concatenate([seen, shown, shadows[None]])
-    lines = blurred(planes, 0.6 * DETAIL) - blurred(planes, DETAIL)  # the finest grain tells only of focus
-    products = blurred(_products(lines[:6].reshape(2, *_SHAPE)) * _WEIGHTS, DETAIL)
-    # A shadow's edge is never taken out exactly, so lines along it count for less.
-    floor = FLOOR * products[2].max() + blurred(lines[6] ** 2, DETAIL) + 1e-12
-    return _worst_spot(products, floor) / SAME_LINES
-
-
-def _products(pair: Array) -> Array:
-    """At each pixel: seen times seen, seen times shown, and shown times shown."""
-    products: Array = np.einsum("acij,bcij->abij", pair, pair)[[0, 0, 1], [0, 1, 1]]
-    return products
-
-
-def _worst_spot(products: Array, floor: Array | float) -> float:
-    """The largest difference that fading does not explain, against the strength of the art at that spot."""
-    seen, both, shown = products
-    fading = (both / (shown + 1e-12)).clip(1 / FADING, FADING)
-    wrong = (seen - 2 * fading * both + fading**2 * shown) / (np.maximum(seen, shown) + floor)
-    return float(max((wrong * _WEIGHTS).max(), 0) ** 0.5)
-
-
-def _as_shown(printed: Array, response: Array, seen: Array) -> Array:
-    """The references in this light's colours, and as sharp or soft as suits what is seen."""
-    shown: Array = (response @ printed.reshape(len(seen), 3, -1)).reshape(seen.shape)
-    best = np.einsum("kp,kp->k", unit(shown.reshape(len(seen), -1)), seen.reshape(len(seen), -1)).argmax()
-    blurs = DETAIL / 2, DETAIL
-    trials = [shown[best].copy(), *(blurred(shown[best], blur) for blur in blurs)]
-    for planes in np.s_[:1], np.s_[1:]:  # cameras blur colour more than brightness
-        if choice := int(np.argmax([_correlation(each[planes], seen[best, planes]) for each in trials])):
-            shown[:, planes] = blurred(shown[:, planes], blurs[choice - 1])
-    return unit(shown.reshape(len(seen), -1)).reshape(seen.shape)
-
-
-def _evened(rows: Array) -> Array:
+def _evened(rows: Array, grain: float) -> Array:
     """Bold parts toned down, so that a faint road or icon counts beside a bold shape or a shadow's edge."""
     patches = rows * CHANNEL_WEIGHTS[:, None, None]
     energy = blurred(np.einsum("kcij,kcij->kij", patches, patches), DETAIL * 4 / 3)
-    energy += FLOOR * energy.mean(axis=(1, 2), keepdims=True) + np.float32(1e-12)
-    return unit((patches * (_WEIGHTS / np.sqrt(np.sqrt(energy)))[:, None]).reshape(len(rows), -1))
+    energy += FLOOR * energy.mean(axis=(1, 2), keepdims=True) + grain**2
+    even = patches * (_WEIGHTS / np.sqrt(np.sqrt(energy)))[:, None]
+    return with_grain(even.reshape(len(rows), -1), grain**0.5 * FINE_INNER / 2)
 
 
-def _correlation(one: Array, other: Array) -> float:
-    return float(np.vdot(one, other)) / (math.sqrt(np.vdot(one, one) * np.vdot(other, other)) + 1e-9)
+def _dots(one: Array, other: Array) -> Array:
+    dots: Array = np.einsum("cij,cij->c", one, other)
+    return dots
 
 
 def _overlaid(picture: Array, warp: Pose) -> Array:

@@ -4,8 +4,14 @@ Two things must hold for a card to be sure: it looks like its picture at every s
 like its nearest rival where the two differ. Beating the rivals is not enough, as the deck may lack the card.
 """
 
+import math
+
+import numpy as np
+
 from vision.cards.comparison import Fit
 from vision.cards.lighting import Lighting
+
+Evidence = dict[str, float]
 
 NAMED = 0.5  # the confidence from which a card is more likely right than not
 SURE = 0.9  # the confidence from which a foul may be called on it
@@ -16,16 +22,36 @@ CARD_CONTRAST = 0.3  # below it is a ghost: wood grain, or print showing through
 # The lamp's reflection fades a card but keeps its lines, so where those fit exactly, less contrast will do.
 EXACT_DETAIL, GLARED_CONTRAST = 0.9, 0.2
 
-# Each pair is where a measurement allows a name, and where it allows certainty.
 LEAST_SCORE, FAIR_SCORE = 0.6, 0.72  # under the first lies bare table; a card under a pawn lies between
-MISFIT = (1.15, 1)
-LEAN = (0.03, 0.45)  # an even blend of two colours leans by up to 0.36
-IN_PICTURE = (0.6, 0.94)  # the share of the card; the rest may hold the connector that matters
-# Pictures of the very cards on the table leave less than this unexplained. Where the cards around leave
-# more (scans of another printing, say), every card may misfit by as many times more, up to a limit.
-FAITHFUL_LINES, FAITHFUL_COLOURS = 0.013, 0.02  # colours are excused later, since a foul turns on them
-MOST_ALLOWANCE = 3
+IN_PICTURE = (0.7, 0.94)  # the share of a card for a name, and for certainty: the rest may hold a connector
+SURE_LEAN = 0.4  # an even blend of two colours leans by up to 0.36
 STRANGE = 3.6  # times what the cards around fall short by: glare or a token stays under it
+DEEP_BLUR = 0.5  # of the finest detail lost, as by a blur of a twentieth of a side: small marks go with it
+
+# Three judges must all pass a card. Each weighs some of the evidence into log odds.
+# Fitted by `python -m companion.devtools.card_weights`.
+WEIGHTS = {
+    "drawing": {
+        "line": -5.4,
+        "usual line": 2.7,
+        "alone": -7.2,
+        "blur": -3.4,
+        "lead": 0.8,
+        "spacing": 4.0,
+        "plain": -0.3,
+        "constant": 11.9,
+    },
+    "marks": {"mark": -4.9, "usual mark": 2.0, "alone": -3.4, "blur": -2.7, "constant": 6.7},
+    "colours": {
+        "hue": -2.9,
+        "usual hue": 3.5,
+        "shortfall": -4.5,
+        "usual shortfall": 3.4,
+        "unlit": 3.3,
+        "unlit spacing": 11.6,
+        "constant": 6.4,
+    },
+}
 
 
 def is_card(fit: Fit) -> bool:
@@ -39,36 +65,44 @@ def strangeness(score: float, lighting: Lighting) -> float:
     return (1.02 - score) / (1.02 - lighting.usual_score)
 
 
-def likeness(fit: Fit, lighting: Lighting) -> float:
-    """The confidence that the cell shows this picture, whatever else the deck holds."""
+def evidence_of(fit: Fit, lighting: Lighting, lead: float, spacing: float) -> Evidence:
+    """`lead` is the score's over the nearest rival's, and `spacing` is the deck's. A poor fit has none."""
     if fit.score < LEAST_SCORE:
+        return {}
+    return {
+        **fit.flaws._asdict(),
+        **{f"usual {name}": flaw for name, flaw in lighting.usual_flaws._asdict().items()},
+        "alone": not lighting.known,
+        "unlit": not lighting.knows_colours,
+        "plain": fit.plain,
+        "lead": math.log(min(max(lead, 0), 0.3) + 0.02),
+        "spacing": math.log(spacing),
+        "unlit spacing": math.log(spacing) * (not lighting.knows_colours),
+        "constant": 1,
+    }
+
+
+def likeness(fit: Fit, lighting: Lighting, evidence: Evidence) -> float:
+    """The confidence that the cell shows this picture, and not one that the deck lacks."""
+    if not evidence:
         return 0
-    lines = fit.line_misfit / _allowance(lighting, FAITHFUL_LINES)
-    colours = fit.colour_misfit / _allowance(lighting, FAITHFUL_COLOURS)
-    spotless = _grade(max(lines, colours), MISFIT)
+    odds = (sum(weight * evidence[term] for term, weight in judge.items()) for judge in WEIGHTS.values())
+    drawing, marks, colours = map(_chance, odds)
     # A card that otherwise fits as its neighbours do keeps its name: the spot may be a thumb. But a thumb
     # spoils the lines too, so the same drawing in another colour is another card.
-    ordinary = lines > 1 and is_card(fit) and strangeness(fit.score, lighting) < STRANGE
-    return min(_grade(fit.score, (LEAST_SCORE, FAIR_SCORE)), max(spotless, NAMED if ordinary else 0))
+    recoloured = lighting.knows_colours and colours < NAMED < drawing
+    ordinary = not recoloured and is_card(fit) and strangeness(fit.score, lighting) < STRANGE
+    like = max(drawing * marks * colours, NAMED if ordinary else 0)
+    hides_marks = evidence["usual blur" if lighting.known else "blur"] > DEEP_BLUR
+    return NAMED if like > NAMED and (hides_marks or fit.mirrored) else like
 
 
-def certainty(
-    like: float, lean: float, lighting: Lighting, in_picture: float, only_turn_in_doubt: bool
-) -> float:
-    """The weakest of the kinds of evidence, each graded on the scale of NAMED and SURE."""
-    # The true card leans less towards a picture that is less like it.
-    lean *= min(_allowance(lighting, FAITHFUL_LINES), 2)
-    decided = max(_grade(lean, LEAN), NAMED if only_turn_in_doubt else 0)
-    return min(like, decided, _grade(in_picture, IN_PICTURE) if in_picture < 1 else 1)
+def certainty(like: float, lean: float, in_picture: float, only_turn_in_doubt: bool) -> float:
+    """The weakest of the kinds of evidence."""
+    decided = _chance(math.log(SURE / (1 - SURE)) * lean * abs(lean) / SURE_LEAN**2)
+    seen = float(np.interp(in_picture, (0, *IN_PICTURE, 1), (0, NAMED, SURE, 1)))
+    return min(like, max(decided, NAMED if only_turn_in_doubt else 0), seen)
 
 
-def _allowance(lighting: Lighting, faithful: float) -> float:
-    return min(max(lighting.usual_unexplained / faithful, 1), MOST_ALLOWANCE)
-
-
-def _grade(value: float, marks: tuple[float, float]) -> float:
-    """NAMED at the first mark and SURE at the second, tending to 1 beyond and to 0 before."""
-    progress = (value - marks[0]) / (marks[1] - marks[0])
-    if progress > 1:
-        return 1 - (1 - SURE) / progress**4
-    return max(NAMED + progress * (SURE - NAMED), 0)
+def _chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

@@ -1,5 +1,6 @@
 """What is compared: log brightness and two log colour ratios, which a lamp only shifts."""
 
+import math
 from functools import cache
 
 import cv2
@@ -56,8 +57,8 @@ def mean_colour(image: Image) -> Array:
 
 
 def tint_of(colour: Array) -> Array:
-    """A mean colour as the three features."""
-    tint: Array = OPPONENTS @ np.log(colour + BLACK_FLOOR * colour.mean())
+    """A mean colour, or each row of them, as the three features."""
+    tint: Array = np.log(colour + BLACK_FLOOR / 3 * colour.sum(axis=-1, keepdims=True)) @ OPPONENTS.T
     return tint
 
 
@@ -110,16 +111,32 @@ def without_light(patches: Array, per_side: int) -> Array:
     return planes.reshape(count, -1)
 
 
-def rim_weights(pixels: int) -> Array:
-    """Falls from 1 to nothing over the outer eighth, where worn edges, sleeves and loose crops show."""
+def rim_weights(pixels: int, rim: int = 4) -> Array:
+    """Falls from 1 to nothing over the outer `rim` pixels, where worn edges, sleeves and loose crops show."""
     steps = np.arange(pixels, dtype=np.float32) + 0.5
-    ramp = np.minimum(np.minimum(steps, steps[::-1]) * 8 / pixels, 1)
+    ramp = np.minimum(np.minimum(steps, steps[::-1]) / rim, 1)
     return np.outer(ramp, ramp)
 
 
 def lengths(rows: Array) -> Array:
     length: Array = np.sqrt(np.einsum("ij,ij->i", rows, rows)) + np.float32(1e-6)
     return length
+
+
+def with_grain(rows: Array, grain: Array | float) -> Array:
+    """Unit rows whose products are correlations in which art as faint as `grain` counts for little.
+
+    Each gains a column of that value, so two plain patches correlate fully, whatever their noise.
+    """
+    longer = np.empty((len(rows), rows.shape[1] + 1), np.float32)
+    longer[:, :-1], longer[:, -1] = rows, grain
+    return unit(longer)
+
+
+def correlation(one: Array, other: Array, grain: float = 0) -> float:
+    """`grain` is the squared length of art that is too faint to count, as in `with_grain`."""
+    squares = (float(np.vdot(one, one)) + grain) * (float(np.vdot(other, other)) + grain)
+    return (float(np.vdot(one, other)) + grain) / (math.sqrt(squares) + 1e-9)
 
 
 def unit(rows: Array) -> Array:

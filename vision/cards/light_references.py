@@ -1,28 +1,41 @@
 """Measures the light in a picture on the nearest cards that are already known."""
 
-import math
 from collections.abc import Sequence
 from functools import cache, partial
 
+import cv2
 import numpy as np
 
-from vision.cards.comparison import CellComparison
+from vision.cards.comparison import fits_of
 from vision.cards.confidence import LEAST_SCORE, NAMED
 from vision.cards.features import features_of, straighten, tint_of
-from vision.cards.lighting import Lighting, Swatch
-from vision.cards.poses import QUARTER_TURNS, pose_of
+from vision.cards.lighting import Lighting, Swatch, remoteness
+from vision.cards.poses import QUARTER_TURNS, Array, pose_of
 from vision.cards.templates import FINE, FINE_INNER, Templates, at_resolution, inner_colour, inner_look
 from vision.sightings import Image, Point, Sighting
 
-CONSULTED = 3  # cards; each costs a fifth as much as reading a cell
+CONSULTED = 2  # cards; each costs a quarter as much as reading a cell
+_SAMPLED = np.mgrid[-0.4:0.4:7j, -0.4:0.4:7j].reshape(2, -1).T
 
 
 def swatches_near(
-    point: Point, deck: Templates, image: Image, neighbours: Sequence[Sighting]
+    point: Point, deck: Templates, image: Image, neighbours: Sequence[Sighting], tint: Array | None = None
 ) -> list[Swatch]:
-    known = (each for each in neighbours if each.confidence >= NAMED and each.readings[0].id in deck.pictures)
+    """The light on the cards that say most about a cell at `point`, whose overall colour is `tint`."""
+    known = [each for each in neighbours if each.confidence >= NAMED and each.readings[0].id in deck.pictures]
+    if not known:
+        return []
+    corners = np.array([each.corners for each in known])
+    centres, sides = corners.mean(axis=1), np.hypot(*(corners[:, 0] - corners[:, 1]).T) + 1
+    # A few pixels of each card tell its overall colour well enough.
+    points = (centres[:, None] + _SAMPLED @ (corners[:, [1, 3]] - corners[:, :1])).astype(np.float32)
+    colours = cv2.remap(image, points, None, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE).mean(axis=1) + 4
+    distances = remoteness((centres - point) / sides[:, None], tint_of(colours), tint)
     # Where no card is sure yet, those that are only named show that every card looks rough here.
-    nearest = sorted(known, key=lambda each: (not each.sure, math.dist(each.center, point)))[:CONSULTED]
+    nearest = [
+        known[index]
+        for index in np.lexsort((distances, np.array([not each.sure for each in known])))[:CONSULTED]
+    ]
     # A card that scores less has been covered or moved.
     return [swatch for each in nearest if (swatch := _swatch(deck, image, each)).score >= LEAST_SCORE]
 
@@ -34,7 +47,7 @@ def _swatch(deck: Templates, image: Image, card: Sighting) -> Swatch:
     features = at_resolution(features_of(upright, colour), FINE)[rim:-rim, rim:-rim]
     pictures = np.array(deck.pictures[reading.id])
     seen = features.transpose(2, 0, 1)[None].repeat(len(pictures), axis=0)
-    comparison = CellComparison(seen, deck.fine.pictures[pictures], np.zeros(len(pictures)), Lighting())
-    picture, fit = max(zip(pictures, comparison.fits, strict=True), key=lambda each: each[1].score)
+    fits = fits_of(deck, seen, pictures, Lighting(), np.zeros(len(pictures)))
+    fit = max(fits, key=lambda each: each.score)
     sure = card.sure and not reading.learnt
-    return fit.swatch(deck.tints[picture], tint_of(colour), cache(partial(inner_look, upright)), sure)
+    return fit.swatch(tint_of(colour), cache(partial(inner_look, upright)), sure)

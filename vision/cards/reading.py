@@ -1,5 +1,6 @@
 """Finds the cards of the deck that best explain one cell whose pose is roughly known."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -7,11 +8,22 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.cards.alignment import Aligner, Leeway
-from vision.cards.comparison import CellComparison, Fit
-from vision.cards.confidence import NAMED, SURE, certainty, is_card, likeness
-from vision.cards.features import features_of, lengths, straighten, tint_of, without_light
+from vision.cards.comparison import Fit, Ranking, fits_of
+from vision.cards.confidence import (
+    CARD_CONTRAST,
+    CARD_DETAIL,
+    GLARED_CONTRAST,
+    NAMED,
+    SURE,
+    Evidence,
+    certainty,
+    evidence_of,
+    is_card,
+    likeness,
+)
+from vision.cards.features import features_of, lengths, straighten, tint_of, with_grain, without_light
 from vision.cards.lighting import Lighting, Swatch
-from vision.cards.poses import QUARTER_TURNS, Array, Pose, share_inside, similarity
+from vision.cards.poses import QUARTER_TURNS, Array, Pose, project, share_inside, similarity
 from vision.cards.templates import (
     COARSE,
     COARSE_INNER,
@@ -33,7 +45,6 @@ IN_A_GRID = Leeway(shift=0.1, turn=0.1, stretch=0.025)
 ANYWHERE = Leeway(shift=0.2, turn=0.2, stretch=0.15)
 WORTH_ALIGNING, WORTH_COMPARING = 0.45, 0.55  # scores; real cards stay a tenth above both
 WELL_ALIGNED = 0.93  # a rough score that leaves one more step enough
-FAINT = 0.2  # of the contrast expected: bare table
 TINT_COST, MOST_TINT_COST = 0.5, 0.2  # score lost per unit of wrong overall colour
 
 
@@ -49,11 +60,13 @@ class CardMatch:
     """A card, and what it might be."""
 
     pose: Pose
+    tint: Array
     guesses: tuple[Guess, ...]  # differing in meaning, likeliest first
     fit: Fit
+    evidence: Evidence
     confidence: float
     not_in_deck: bool
-    swatch: Swatch
+    swatch: Callable[[], Swatch]
 
     @property
     def named(self) -> bool:
@@ -89,7 +102,7 @@ class Patch:
         self._deck, self._image, self._pose = deck, image, pose
         canvas = straighten(image, pose, round(FINE * CANVAS), CANVAS)
         colour = inner_colour(canvas)
-        self._tint, self._look = tint_of(colour), cache(partial(inner_look, canvas))
+        self.tint, self._look = tint_of(colour), cache(partial(inner_look, canvas))
         self._features = cache(partial(at_resolution, features_of(canvas, colour)))
         self.card_coloured = False  # it fitted no picture, but has the deck's colours
 
@@ -104,34 +117,41 @@ class Patch:
             again = self._read(lighting, leeway, passed_over=np.zeros_like(learnt))
             if again and again.sure:
                 # How rough the deck's own pictures are is still what its neighbours need to know.
-                return replace(again, swatch=replace(again.swatch, unexplained=match.swatch.unexplained))
+                return replace(again, swatch=lambda: replace(again.swatch(), flaws=match.swatch().flaws))
         return match
 
     def _read(self, lighting: Lighting, leeway: Leeway, passed_over: Array) -> CardMatch | None:
         deck = self._deck
-        cardlike = cache(partial(self._looks_like_a_card, lighting))
-        costs = np.minimum(lighting.discolouring(self._tint, deck.tints) * TINT_COST, MOST_TINT_COST)
+        costs = np.minimum(
+            lighting.discolouring(self.tint, deck.tints, deck.plain) * TINT_COST, MOST_TINT_COST
+        )
         candidates, contrast = self._shortlist(np.where(passed_over, np.inf, costs))
-        if contrast < FAINT * lighting.gain or (candidates.scores[0] < WORTH_ALIGNING and not cardlike()):
+        plain = bool(deck.plain[candidates.cards[0]])
+        cardlike = cache(partial(self._looks_like_a_card, lighting))
+        unknown = candidates.scores[0] < WORTH_ALIGNING
+        if contrast < (CARD_CONTRAST if unknown else GLARED_CONTRAST) * lighting.gain and not plain:
+            return None
+        # A plain card fits bare table too, so it must stand out by its colours, as an unknown card must.
+        if (unknown or plain) and not cardlike(plain):
             return None
         candidates = self._aligned(deck.middle, candidates, leeway, steps=2 if leeway is IN_A_GRID else 3)
         scores = deck.middle.scores(*self._placed(deck.middle, candidates)) - costs[candidates.cards]
-        if scores.max() < WORTH_COMPARING and not cardlike():
+        if scores.max() < WORTH_COMPARING and not cardlike(plain):
             return None
         candidates = replace(candidates, scores=scores).only(np.argsort(-scores))
         match = self._compare(self._finalists(candidates, leeway), costs, lighting)
-        if is_card(match.fit) or (match.named and lighting.known):
+        if is_card(match.fit) or (match.named and lighting.known and match.fit.detail > CARD_DETAIL / 2):
             return match
-        # A poor fit may have dragged the pose anywhere.
-        return replace(match, pose=self._pose) if cardlike() else None
+        # A poor fit may have dragged the pose anywhere, and a plain card has nothing to fix it by.
+        return replace(match, pose=self._pose) if cardlike(match.fit.plain and match.named) else None
 
-    def _looks_like_a_card(self, lighting: Lighting) -> bool:
+    def _looks_like_a_card(self, lighting: Lighting, plain: bool) -> bool:
         if not lighting.known:
             return False
         look, cards = self._look(), lighting.looks(self._deck.looks)
         self.card_coloured = has_card_colours(look, cards)
         return self.card_coloured and stands_out(
-            look, cards, looks_around(self._image, self._pose, lighting.cards)
+            look, cards, looks_around(self._image, self._pose, lighting.cards), plain
         )
 
     def _finalists(self, candidates: _Candidates, leeway: Leeway) -> _Candidates:
@@ -151,7 +171,10 @@ class Patch:
         windows = sliding_window_view(coarse, (COARSE_INNER, COARSE_INNER), axis=(0, 1))
         seen = without_light(windows.reshape(-1, 3, COARSE_INNER, COARSE_INNER), COARSE)
         length = lengths(seen)
-        table = (seen / length[:, None]) @ deck.coarse.T
+        # Only a plain card's row has a grain, so only then does the cell's count in its length.
+        grain, plain = deck.grain * COARSE_INNER, deck.plain[deck.cards]
+        table = with_grain(seen, grain) @ deck.coarse.T
+        table *= np.where(plain, 1, np.hypot(length, grain)[:, None] / length[:, None])
         scores = table.max(axis=0) - costs[deck.cards]
         rows = np.argsort(-scores)[: min(SHORTLIST, int(np.isfinite(scores).sum()))]
         rows = rows[: max(FINALISTS + 1, int((scores[rows] > scores[rows[0]] - IN_THE_RUNNING).sum()))]
@@ -184,30 +207,42 @@ class Patch:
     def _compare(self, candidates: _Candidates, costs: Array, lighting: Lighting) -> CardMatch:
         deck = self._deck
         features, cards, warps = self._placed(deck.fine, candidates)
-        comparison = CellComparison(
-            deck.fine.sample(features, warps), deck.fine.pictures[cards], costs[cards], lighting
-        )
-        scores, fits = comparison.scores, comparison.fits
-        order = np.argsort(-scores)
-        order = order[self._first_of_each_meaning(candidates.only(order))]
-        rivalled = len(order) > 1 and scores[order[1]] > scores[order[0]] - IN_THE_RUNNING
-        lean = comparison.lean(order[0], order[1], warps) if rivalled else 1
-        if lean < 0 and fits[order[1]].misfit < fits[order[0]].misfit:
-            order[:2], lean = order[1::-1], -lean  # an icon outweighs a faint overall lead
-        if is_card(fits[order[0]]) and fits[order[0]].misfit > 1:
-            # Another picture with the same meaning may have the odd spot.
-            meanings = deck.meanings[cards, candidates.turns]
-            order[0] = min(np.flatnonzero(meanings == meanings[order[0]]), key=lambda k: fits[k].misfit)
-        fit = fits[order[0]]
-        best = order[0]
+        fits = fits_of(deck, deck.fine.sample(features, warps), cards, lighting, costs[cards])
+        around = project(np.linalg.inv(self._pose), lighting.cards)
+        for fit, warp in zip(fits, candidates.warps, strict=True):
+            fit.covers = _overlapping(around, warp)
+        ranking = Ranking(fits, deck.grain)
+        scores = ranking.scores
+        ranked = np.argsort(-scores)
+        order = ranked[self._first_of_each_meaning(candidates.only(ranked))]
+        lead = float(scores[order[0]] - scores[order[1]]) if len(order) > 1 else 1
+        lean = ranking.lean(order[0], order[1], warps) if lead < IN_THE_RUNNING else 1
+        if lean < 0 and fits[order[1]].flaws.mark < fits[order[0]].flaws.mark:
+            order[:2], lead, lean = order[1::-1], -lead, -lean  # an icon outweighs a faint overall lead
+        # Another picture with the same meaning may have the odd spot.
+        meanings, like = deck.meanings[cards, candidates.turns], -1.0
+        for k in ranked[meanings[ranked] == meanings[order[0]]]:
+            if like < SURE:
+                found = evidence_of(fits[k], lighting, lead, deck.spacing)
+                if (likelier := likeness(fits[k], lighting, found)) > like:
+                    order[0], like, evidence = k, likelier, found
+        best, fit = order[0], fits[order[0]]
         guesses = tuple(Guess(int(cards[k]), int(candidates.turns[k]), float(scores[k])) for k in order)
         pose = self._pose @ candidates.warps[best] @ QUARTER_TURNS[-guesses[0].turn]
         first, *rival = (deck.references[guess.card] for guess in guesses[:2])
         only_turn = not first.meanings and all(each.id == first.id for each in rival)
-        like, in_picture = likeness(fit, lighting), share_inside(pose, self._image)
-        swatch = fit.swatch(deck.tints[cards[best]], self._tint, self._look, like >= SURE)
-        confidence = certainty(like, lean, lighting, in_picture, only_turn)
-        return CardMatch(pose, guesses, fit, confidence, like < NAMED and in_picture == 1, swatch)
+        in_picture = share_inside(pose, self._image)
+        swatch = cache(partial(fit.swatch, self.tint, self._look, like >= SURE))
+        confidence = certainty(like, lean, in_picture, only_turn)
+        not_in_deck = like < NAMED and in_picture == 1
+        return CardMatch(pose, self.tint, guesses, fit, evidence, confidence, not_in_deck, swatch)
+
+
+def _overlapping(centres: Array, warp: Pose) -> Iterator[Array]:
+    """Those of the centres whose cards overlap the one at `warp`, as seen from it. Worked out when read."""
+    centres = project(np.linalg.inv(warp), centres)
+    apart = np.abs(centres).max(axis=1)
+    yield from centres[(apart > 1 - REACH) & (apart < 0.97)]
 
 
 @cache

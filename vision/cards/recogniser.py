@@ -72,11 +72,10 @@ class Recogniser:
         box = _within(image, (left, top, width, height))
         if not min(box[2:]) or not cv2.isContourConvex(outline):
             return None
-        recogniser, pose = self._suited_to(image, box), pose_of(corners)
-        swatches = swatches_near((left + width / 2, top + height / 2), recogniser._deck, image, neighbours)
-        match = Patch(recogniser._deck, image, pose).read(
-            Lighting(swatches, [each.center for each in neighbours])
-        )
+        deck = self._suited_to(image, box)._deck
+        patch = Patch(deck, image, pose_of(corners))
+        swatches = swatches_near((left + width / 2, top + height / 2), deck, image, neighbours, patch.tint)
+        match = patch.read(Lighting(swatches, [each.center for each in neighbours]))
         return self._sighting(match, cell, askew=False) if match else None
 
     def _search(

@@ -3,15 +3,17 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import compress
 from time import thread_time
 
 import numpy as np
 
 from vision.cards.alignment import Leeway
-from vision.cards.confidence import FAIR_SCORE, LEAST_SCORE, STRANGE, is_card, strangeness
+from vision.cards.confidence import FAIR_SCORE, LEAST_SCORE, NAMED, STRANGE, is_card, strangeness
 from vision.cards.features import outline_turn
-from vision.cards.groups import CONVINCING, LIKELY, Group
-from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch
+from vision.cards.groups import CONVINCING, CROWD, LIKELY, Group
+from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch, remoteness
 from vision.cards.poses import Array, Pose, axes_of, centre_of, project, side_of, similarity, squareness
 from vision.cards.reading import ANYWHERE, IN_A_GRID, REACH, CardMatch, Patch
 from vision.cards.seeds import QUICK, THOROUGH, WIDE, Effort, Halvings, Seed, Seeder
@@ -67,8 +69,9 @@ class Scan:
             self._extend(group)
         admitted = _Spots()
         for group in self._groups:
-            self._read_again(group)
             self._admit_doubtful(group, admitted)
+            self._read_again(group)
+            self._doubt_strays(group)
         return self._groups
 
     def _seeds(self, side: float, effort: Effort) -> list[Seed]:
@@ -136,7 +139,7 @@ class Scan:
 
     def _read_seed(self, seed: Seed) -> CardMatch | None:
         match = self._read(seed.pose, ANYWHERE)
-        if match and is_card(match.fit) and match.fit.score < CONVINCING:
+        if match and is_card(match.fit) and not (match.sure and match.fit.score >= CONVINCING):
             # The seed may have fitted another card's shape, so start afresh from the better pose.
             match = self._read(match.pose, ANYWHERE)
         if (
@@ -154,15 +157,18 @@ class Scan:
     def _is_back(self, match: CardMatch) -> bool:
         return self._deck.references[match.guesses[0].card].ignored
 
-    def _nearest(self, pose: Pose) -> list[CardMatch]:
-        distances = ((self._taken.centres - centre_of(pose)) ** 2).sum(axis=1)
+    def _nearest(self, pose: Pose, tint: Array | None = None) -> list[CardMatch]:
+        tints = np.reshape([each.tint for each in self._matches], (-1, 3))
+        distances = remoteness((self._taken.centres - centre_of(pose)) / side_of(pose), tints, tint)
         return [self._matches[index] for index in np.argsort(distances)[:NEIGHBOURS]]
 
-    def _lighting(self, pose: Pose) -> Lighting:
+    def _lighting(self, pose: Pose, tint: Array | None = None) -> Lighting:
         # A card that is being read again must not vouch for its own colours.
         centre, apart = centre_of(pose), OVERLAP * side_of(pose)
-        others = (each for each in self._nearest(pose) if math.dist(centre_of(each.pose), centre) > apart)
-        return Lighting([each.swatch for each in others] or self._given, self._taken.centres)
+        others = (
+            each for each in self._nearest(pose, tint) if math.dist(centre_of(each.pose), centre) > apart
+        )
+        return Lighting([each.swatch() for each in others] or self._given, self._taken.centres)
 
     def _read(self, pose: Pose, leeway: Leeway = IN_A_GRID) -> CardMatch | None:
         return self._inspect(pose, leeway)[0]
@@ -171,7 +177,7 @@ class Scan:
         """The card here, and whether the spot has the deck's colours though it fits no picture."""
         started = thread_time()
         patch = Patch(self._deck, self._image, pose)
-        match = patch.read(self._lighting(pose), leeway)
+        match = patch.read(self._lighting(pose, patch.tint), leeway)
         self.seconds["reading cards" if match else "ruling out cells"] += thread_time() - started
         return match, patch.card_coloured
 
@@ -206,18 +212,37 @@ class Scan:
         """Read outward, always at the cell whose place the cards so far fix best."""
         while (cell := group.frontier.next()) is not None:
             match = self._read_if_free(group, cell)
-            if match and match.named and is_card(match.fit):
+            if match and (match.sure or (match.named and is_card(match.fit))):
                 self._keep(group, cell, match)
             elif match:
                 group.frontier.doubt(cell)
 
     def _read_again(self, group: Group) -> None:
-        """Give unsure cards a second reading, now that all their neighbours show the place and the light."""
-        for cell, match in group.cards.items():
-            if not match.sure and len(self._matches) > 1:
-                again = self._read(group.lattice.expected(cell))
-                if again and again.fit.score > match.fit.score - AS_GOOD:
-                    group.cards[cell] = again
+        """Read unsure cards again, now that all their neighbours show the place and the light.
+
+        So are the first few, which had too few neighbours to show that their colours were wrong.
+        """
+        for order, (cell, match) in enumerate(group.cards.items()):
+            if len(self._matches) < 2 or (match.sure and order >= NEIGHBOURS / 2):
+                continue
+            again = self._read(match.pose if match.sure else group.lattice.expected(cell))
+            if again and again.named and not again.sure:  # it may lie crooked
+                loose = self._read(again.pose, ANYWHERE)
+                if loose and loose.sure and loose.fit.score > again.fit.score + AS_GOOD:
+                    again = loose
+            if again and (match.sure or again.sure or again.fit.score > match.fit.score - AS_GOOD):
+                group.cards[cell] = again
+                self._matches = [again if each is match else each for each in self._matches]
+
+    def _doubt_strays(self, group: Group) -> None:
+        """A diamond that the deck lacks passes for a square lying askew, or for a smaller card's circle."""
+        for cell, match in group.cards.items() if len(group.cards) < CROWD else ():
+            side = side_of(match.pose)
+            apart = np.hypot(*(self._taken.centres - centre_of(match.pose)).T) / side
+            beside = [side_of(each.pose) for each in compress(self._matches, (apart > OVERLAP) & (apart < 2))]
+            odd_size = beside and abs(np.median(beside) / side - 1) > IN_A_GRID.shift
+            if match.sure and (odd_size or abs(outline_turn(self._image, match.pose)) > np.pi / 6):
+                group.cards[cell] = replace(match, confidence=NAMED)
 
     def _admit_doubtful(self, group: Group, admitted: _Spots) -> None:
         """Last of all, since a stray found since may be what lay half in such a cell."""

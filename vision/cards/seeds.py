@@ -74,11 +74,9 @@ class Halvings:
 class Seeder:
     def __init__(self, deck: Templates) -> None:
         self._deck = deck
-        # A draw pile says nothing of where the board is.
-        faces = [
-            card for card in np.unique(deck.cards) if not (deck.references[card].ignored or deck.learnt[card])
-        ]
-        self._cards = np.array(faces or [0])
+        # A draw pile says nothing of where the board is, and a plain card would fit any bare table.
+        faces = ~(deck.learnt | deck.plain | [each.ignored for each in deck.references])
+        self._cards = np.intersect1d(deck.cards, np.flatnonzero(faces)) if faces.any() else deck.cards[:1]
         self._weights, trends = _weights_and_trends()
         discs = np.concatenate([_turned_discs(deck.features[card]) for card in self._cards]) * self._weights
         discs -= discs @ trends @ trends.T

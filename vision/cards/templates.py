@@ -15,7 +15,7 @@ from vision.cards.features import (
     resized,
     rim_weights,
     tint_of,
-    unit,
+    with_grain,
     without_light,
 )
 from vision.cards.poses import Array
@@ -27,7 +27,9 @@ COARSE, COARSE_INNER = 12, 10
 MIDDLE, MIDDLE_INNER = 18, 16
 FINE, FINE_INNER = 36, 32
 SOFTENING = 0.6  # pixels of blur on both sides of a comparison, so that focus and resampling matter less
-BLANK = 0.025  # a picture with less contrast than this would match any bare table, so is never looked for
+GRAIN = 0.3  # of the contrast of the deck's bolder cards: fainter art is told by its colour, not its shape
+PLAIN = 0.2  # the same, within a card's middle: what lies at a plain picture's rim is likely a loose crop
+SPACINGS = (0.1, 0.3)  # the range of most decks that the confidence was fitted to
 # Copies of one picture, and the turns of a symmetrical one, would only crowd out real rivals.
 TWINS, TWINS_LEVELS = 0.99, 24  # their least correlation, and the most grey levels that any spot differs by
 
@@ -66,29 +68,50 @@ class Templates:
         self.features = [
             features_of(each.image, colour) for each, colour in zip(self.references, colours, strict=True)
         ]
-        self.middle = Aligner(self._planes(MIDDLE), np.ones((MIDDLE_INNER, MIDDLE_INNER), np.float32))
-        self.fine = Aligner(self._planes(FINE), rim_weights(FINE_INNER))
         inner = self._planes(COARSE)[..., 1:-1, 1:-1]
         turned = _four_turns(inner, axes=(2, 3))
         coarse = without_light(turned.reshape(-1, 3, COARSE_INNER, COARSE_INNER), COARSE)
         self.contrasts = lengths(coarse)[::4] / COARSE_INNER
+        own = ~self.learnt
+        self.grain = GRAIN * float(np.percentile(self.contrasts[own], 75)) + 1e-3
+        middle = self._planes(MIDDLE)
+        middles = lengths(without_light(middle[..., 3:-3, 3:-3], MIDDLE))
+        self.plain = middles < PLAIN * np.percentile(middles[own], 75)
+        grains = self.grain * self.plain.astype(np.float32)
+        coarse = with_grain(coarse, grains.repeat(4) * COARSE_INNER)
+        self.middle = Aligner(middle, np.ones((MIDDLE_INNER, MIDDLE_INNER), np.float32), grains)
+        self.fine = Aligner(self._planes(FINE), rim_weights(FINE_INNER), grains)
+        art = without_light(self.fine.pictures[own], FINE).reshape(-1, 3, FINE_INNER**2)
+        # The covariance of the deck's colours, which says how odd a spot of any colour would be.
+        self.palette = (art @ art.swapaxes(1, 2)).mean(axis=0) / FINE_INNER**2
         self.meanings = numbered_meanings(references)
-        distinct = self._distinct_rows(unit(coarse))
+        distinct = self._distinct_rows(coarse)
         # One row for each card and quarter turn that is worth telling from the others.
         self.cards, self.turns = np.divmod(distinct, 4)
-        self.coarse = unit(coarse)[distinct]
+        self.coarse = coarse[distinct]
+        self.spacing = self._spacing(own[self.cards])
+
+    def _spacing(self, own: Array) -> float:
+        """How far the deck's usual picture is from the nearest that means something else: 1 - correlation.
+
+        A card that the deck lacks is likely to be about as far from those that it has.
+        """
+        pictures, meanings = self.coarse[own], self.meanings[self.cards, self.turns][own]
+        some = np.s_[:: len(pictures) // 100 + 1]
+        nearest = (pictures[some] @ pictures.T * (meanings[some, None] != meanings)).max(axis=1)
+        return float(np.clip(1 - np.median(nearest), *SPACINGS))
 
     def _planes(self, per_side: int) -> Array:
         return np.array([at_resolution(each, per_side) for each in self.features]).transpose(0, 3, 1, 2)
 
     def _distinct_rows(self, coarse: Array) -> Array:
-        """Each 4 x card + turn that is left once blank pictures and twins are dropped."""
+        """Each 4 x card + turn that is left once twins are dropped."""
         smalls = np.array([resized(each.image, MIDDLE) for each in self.references], np.int16)
         turned = _four_turns(smalls, axes=(1, 2)).reshape(len(coarse), -1)
         # Pictures with no meanings given can only be told apart by eye, so any of them may be twins.
         labelled = np.repeat([bool(each.meanings or each.ignored) for each in self.references], 4)
         families = np.where(labelled, self.meanings.ravel(), -1)
-        distinct = np.repeat(self.contrasts > BLANK, 4) | (self.contrasts.max() <= BLANK)
+        distinct = np.ones(len(coarse), bool)
         for family in np.flatnonzero(np.bincount(families + 1) > 1) - 1:
             rows = np.flatnonzero(families == family)
             alike = np.triu(coarse[rows] @ coarse[rows].T > TWINS, 1)

@@ -25,19 +25,20 @@ def has_card_colours(look: Array, cards: Array) -> bool:
     return bool(from_deck <= LIKE_THE_DECK or from_paper <= LIKE_ITS_PAPER)
 
 
-def stands_out(look: Array, cards: Array, table: Array) -> bool:
+def stands_out(look: Array, cards: Array, table: Array, plain: bool) -> bool:
     """Whether a cell with the colours of these cards is less like the table around it."""
     from_deck, from_paper = _distances(look, cards).min(axis=1)
     if len(table) <= ODD_CELLS:
         return True
-    from_table, from_ground = np.sort(_distances(look, table))[:, ODD_CELLS]
+    odd = max(ODD_CELLS, plain * len(table) // 2)  # plain cards are read last, so more of them may lie around
+    from_table, from_ground = np.sort(_distances(look, table))[:, odd]
     if from_paper < min(LIKE_ITS_PAPER, from_ground - UNLIKE_THE_TABLE):
         return True
     if from_deck > min(LIKE_THE_DECK, from_table) or from_paper > from_ground:
         return False
     # A flowered cloth has the deck's colours here and there, so the cell must stand out from it.
     rivals = np.sort(_distances(table[:, None], cards)[0].reshape(len(table), -1).min(axis=1))
-    return bool(from_deck * STANDING_OUT < rivals[ODD_CELLS])
+    return bool(from_deck * STANDING_OUT < rivals[odd])
 
 
 def looks_around(image: Image, pose: Pose, cards: Array) -> Array:
