@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from vision.cards import name_of
 from vision.cards.poses import Array
 from vision.sightings import Cell, Point, Sighting
 from vision.tracking.belief import Spot
@@ -44,8 +45,8 @@ class Board:
         return nearest if nearest and sides_apart(card, nearest.sighting) < SAME_SPOT else None
 
     def neighbours(self, point: Point) -> list[Sighting]:
-        """The sure cards in plain view round a point, which show what the light does there."""
-        shown = (spot.sighting for spot in self.cards.values() if spot.sighting.sure and not spot.obscured)
+        """The named cards in plain view round a point, which show what the light does there."""
+        shown = (it.sighting for it in self.cards.values() if name_of(it.sighting) and not it.obscured)
         return [it for it in shown if SAME_SPOT < math.dist(it.center, point) / side_of(it) < NEIGHBOURHOOD]
 
     def is_beside_a_card(self, card: Sighting) -> bool:
