@@ -1,6 +1,7 @@
 """The two calls that live play makes."""
 
 import tracemalloc
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -98,3 +99,13 @@ def test_neighbours_that_are_only_named_excuse_what_spoils_every_card():
     first, second = (recogniser().read_cell(image, square(centre, 80)) for centre in centres[1:3])
     assert (first.sure, second.sure) == (False, False)
     assert recogniser().read_cell(image, second.corners, [first]).sure
+
+
+@pytest.mark.parametrize("nudge", [2, 4, 12])
+def test_a_neighbour_that_has_been_nudged_excuses_no_mark_and_is_no_blur(board, nudge):
+    image, centres, cards = board
+    stale = [replace(cards[2], corners=np.add(cards[2].corners, nudge))]
+    assert recogniser().read_cell(image, cards[1].corners, stale).sure
+    spot = np.add(centres[1], (-22, 22)).round().astype(int).tolist()
+    marked = cv2.circle(image.copy(), spot, 4, (30, 30, 30), cv2.FILLED)
+    assert not recogniser().read_cell(marked, cards[1].corners, stale).sure

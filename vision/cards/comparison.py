@@ -80,7 +80,8 @@ class Fit:
         for x, y in self.covers:
             under = np.outer(abs(_STEPS - y) < 0.53, abs(_STEPS - x) < 0.53)  # with the blur of its edge
             seen[:, under] = self.shown[:, under]
-        seen[0] -= shadow_edges(self._raw[0] - self._raw[1] * self._gain) / self._gain
+        if self.score < 0.97:  # a better fit leaves no shadow to take out
+            seen[0] -= shadow_edges(self._raw[0] - self._raw[1] * self._gain) / self._gain
         # Cards of one hue each show the light too roughly to tell red from orange: take those as printed.
         colours = self.shown if self._lighting.motley else self.shown - self._lit + self._printed
         return Flaws(

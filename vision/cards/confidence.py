@@ -32,24 +32,24 @@ DEEP_BLUR = 0.5  # of the finest detail lost, as by a blur of a twentieth of a s
 # Fitted by `python -m companion.devtools.card_weights`.
 WEIGHTS = {
     "drawing": {
-        "line": -5.4,
-        "usual line": 2.7,
-        "alone": -7.2,
-        "blur": -3.4,
+        "line": -5.5,
+        "usual line": 2.6,
+        "alone": -7.0,
+        "blur": -3.5,
         "lead": 0.8,
-        "spacing": 4.0,
-        "plain": -0.3,
-        "constant": 11.9,
+        "spacing": 3.9,
+        "plain": -0.1,
+        "constant": 11.5,
     },
-    "marks": {"mark": -4.9, "usual mark": 2.0, "alone": -3.4, "blur": -2.7, "constant": 6.7},
+    "marks": {"mark": -4.9, "usual mark": 1.9, "alone": -3.2, "blur": -2.6, "constant": 6.5},
     "colours": {
-        "hue": -2.9,
-        "usual hue": 3.5,
-        "shortfall": -4.5,
+        "hue": -2.8,
+        "usual hue": 3.3,
+        "shortfall": -4.6,
         "usual shortfall": 3.4,
-        "unlit": 3.3,
-        "unlit spacing": 11.6,
-        "constant": 6.4,
+        "unlit": 6.0,
+        "unlit spacing": 12.8,
+        "constant": 5.7,
     },
 }
 
@@ -93,8 +93,9 @@ def likeness(fit: Fit, lighting: Lighting, evidence: Evidence) -> float:
     recoloured = lighting.knows_colours and colours < NAMED < drawing
     ordinary = not recoloured and is_card(fit) and strangeness(fit.score, lighting) < STRANGE
     like = max(drawing * marks * colours, NAMED if ordinary else 0)
-    hides_marks = evidence["usual blur" if lighting.known else "blur"] > DEEP_BLUR
-    return NAMED if like > NAMED and (hides_marks or fit.mirrored) else like
+    blur = evidence["usual blur" if lighting.known else "blur"]
+    half_seen = blur > DEEP_BLUR or (fit.score < FAIR_SCORE and not fit.plain)
+    return NAMED if like > NAMED and (half_seen or fit.mirrored) else like
 
 
 def certainty(like: float, lean: float, in_picture: float, only_turn_in_doubt: bool) -> float:

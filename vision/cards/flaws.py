@@ -71,5 +71,6 @@ def shadow_edges(unexplained: Array) -> Array:
     """The steps in a difference of brightness that are too broad to be lines or marks."""
     levels = cv2.convertScaleAbs(unexplained - unexplained.min(), alpha=100)  # wide medians take only bytes
     shade = cv2.medianBlur(levels, FINE // 3 | 1).astype(np.float32) / 100
+    shade = np.maximum(shade, shade.max() - 0.7)  # what is darker than a third of the light is a sleeve
     edges: Array = shade - blurred(shade, SHADING_WIDTH * FINE)
     return edges

@@ -10,8 +10,9 @@ from vision.cards.comparison import fits_of
 from vision.cards.confidence import LEAST_SCORE, NAMED
 from vision.cards.features import features_of, straighten, tint_of
 from vision.cards.lighting import Lighting, Swatch, remoteness
-from vision.cards.poses import QUARTER_TURNS, Array, pose_of
-from vision.cards.templates import FINE, FINE_INNER, Templates, at_resolution, inner_colour, inner_look
+from vision.cards.poses import QUARTER_TURNS, Array, pose_of, similarity
+from vision.cards.reading import IN_A_GRID
+from vision.cards.templates import FINE, Templates, at_resolution, inner_colour, inner_look
 from vision.sightings import Image, Point, Sighting
 
 CONSULTED = 2  # cards; each costs a quarter as much as reading a cell
@@ -36,18 +37,21 @@ def swatches_near(
         known[index]
         for index in np.lexsort((distances, np.array([not each.sure for each in known])))[:CONSULTED]
     ]
-    # A card that scores less has been covered or moved.
-    return [swatch for each in nearest if (swatch := _swatch(deck, image, each)).score >= LEAST_SCORE]
+    return [swatch for each in nearest if (swatch := _swatch(deck, image, each))]
 
 
-def _swatch(deck: Templates, image: Image, card: Sighting) -> Swatch:
-    reading, rim = card.readings[0], (FINE - FINE_INNER) // 2
+def _swatch(deck: Templates, image: Image, card: Sighting) -> Swatch | None:
+    """None if the card has been covered or moved: its flaws would excuse those of the next."""
+    reading, pictures = card.readings[0], np.array(deck.pictures[card.readings[0].id])
     upright = straighten(image, pose_of(card.corners) @ QUARTER_TURNS[reading.rotation // 90], FINE)
     colour = inner_colour(upright)
-    features = at_resolution(features_of(upright, colour), FINE)[rim:-rim, rim:-rim]
-    pictures = np.array(deck.pictures[reading.id])
-    seen = features.transpose(2, 0, 1)[None].repeat(len(pictures), axis=0)
-    fits = fits_of(deck, seen, pictures, Lighting(), np.zeros(len(pictures)))
-    fit = max(fits, key=lambda each: each.score)
-    sure = card.sure and not reading.learnt
-    return fit.swatch(tint_of(colour), cache(partial(inner_look, upright)), sure)
+    features = at_resolution(features_of(upright, colour), FINE)
+    warps = similarity((FINE - 1) / 2, (FINE - 1) / 2, FINE)[None].repeat(len(pictures), axis=0)
+    for steps, loss in (0, 0.03), (3, 0.15):  # only a card that has been nudged needs aligning
+        warps = deck.fine.align(features, pictures, warps, warps, IN_A_GRID, steps) if steps else warps
+        fits = fits_of(deck, deck.fine.sample(features, warps), pictures, Lighting(), np.zeros(len(pictures)))
+        fit = max(fits, key=lambda each: each.score)
+        if fit.score >= max(LEAST_SCORE, 0 if reading.learnt else reading.score - loss):
+            sure = card.sure and not reading.learnt
+            return fit.swatch(tint_of(colour), cache(partial(inner_look, upright)), sure)
+    return None

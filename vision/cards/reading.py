@@ -208,9 +208,8 @@ class Patch:
         deck = self._deck
         features, cards, warps = self._placed(deck.fine, candidates)
         fits = fits_of(deck, deck.fine.sample(features, warps), cards, lighting, costs[cards])
-        around = project(np.linalg.inv(self._pose), lighting.cards)
         for fit, warp in zip(fits, candidates.warps, strict=True):
-            fit.covers = _overlapping(around, warp)
+            fit.covers = _overlapping(lighting.cards, self._pose @ warp)
         ranking = Ranking(fits, deck.grain)
         scores = ranking.scores
         ranked = np.argsort(-scores)
@@ -238,9 +237,9 @@ class Patch:
         return CardMatch(pose, self.tint, guesses, fit, evidence, confidence, not_in_deck, swatch)
 
 
-def _overlapping(centres: Array, warp: Pose) -> Iterator[Array]:
-    """Those of the centres whose cards overlap the one at `warp`, as seen from it. Worked out when read."""
-    centres = project(np.linalg.inv(warp), centres)
+def _overlapping(centres: Array, pose: Pose) -> Iterator[Array]:
+    """Those of the centres whose cards overlap the one at `pose`, as seen from it. Worked out when read."""
+    centres = project(np.linalg.inv(pose), centres)
     apart = np.abs(centres).max(axis=1)
     yield from centres[(apart > 1 - REACH) & (apart < 0.97)]
 

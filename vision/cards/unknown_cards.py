@@ -34,7 +34,7 @@ def stands_out(look: Array, cards: Array, table: Array, plain: bool) -> bool:
     from_table, from_ground = np.sort(_distances(look, table))[:, odd]
     if from_paper < min(LIKE_ITS_PAPER, from_ground - UNLIKE_THE_TABLE):
         return True
-    if from_deck > min(LIKE_THE_DECK, from_table) or from_paper > from_ground:
+    if from_deck > min(LIKE_THE_DECK, from_table) or from_paper > min(1.5 * LIKE_THE_DECK, from_ground):
         return False
     # A flowered cloth has the deck's colours here and there, so the cell must stand out from it.
     rivals = np.sort(_distances(table[:, None], cards)[0].reshape(len(table), -1).min(axis=1))
