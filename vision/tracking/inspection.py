@@ -143,7 +143,9 @@ class Inspector:
         if board.cards and all(map(self._look.has_blurred, list(board.cards.values())[:3])):
             card = replace(card, sure=False)
         at_board = spot.is_card or sum(each.sure for each in company) > 2 or beside
-        weight = weigh(spot, card, scene, self._hands, at_board, self._look.cards())
+        # A fan's top card reads surely, and may creep in from the edge.
+        trusted = replace(card, sure=False) if spot.drifted and not at_board else card
+        weight = weigh(spot, trusted, scene, self._hands, at_board, self._look.cards())
         if weight and not spot.is_card and not spot.weighed and not deck.knows_way_round:
             spot.weighed = True
             if deck.weigh_way_round(scene.image, card.corners):
