@@ -57,10 +57,6 @@ class FrameRing:
                 self._shots.append(_Shot(self._compressor.submit(_jpeg, image), time, time))
                 self._forget(time)
 
-    def flush(self) -> None:
-        """Wait until every kept frame is compressed. No other is kept meanwhile."""
-        self._compressor.submit(int).result()
-
     def bundle(self) -> bytes:
         """A zip of the kept frames. It lists none if the camera has given none."""
         with self._lock:

@@ -2,18 +2,47 @@
 
 import json
 import os
+import shutil
 import socket
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from companion.devtools.benchmarks.pages_browser import PHONE
 from tests.waiting import PATIENCE_SECONDS
 
 AXE = Path(__file__).parents[2] / ".ci/node_modules/axe-core/axe.min.js"
 # Not localhost, which browsers count as secure and so would hide what plain http lacks.
 BOX_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
 ONLY_THE_BOX = f"--host-resolver-rules=MAP {BOX_NAME} 127.0.0.1, MAP * ~NOTFOUND"
+_UNWANTED_FEATURES = [
+    # Each window would load two pages for its address bar and a spare process: most of a CPU second.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's own, so it repeats those that upset a test or call home.
+    "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
+QUIET_FLAGS = [
+    f"--disable-features={','.join(_UNWANTED_FEATURES)}",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--no-proxy-server",
+]
+PHONE = {"width": 390, "height": 780}
 SMALL = {"width": 360, "height": 640}
 SMALLEST = {"width": 320, "height": 568}
 TELEVISION = {"width": 1280, "height": 720}
@@ -59,6 +88,17 @@ WATCHER = """{
             new MutationObserver(note).observe(place, { childList: true });
     }, { once: true });
 }"""
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def missing():
+    """Why no browser can be driven here, if so."""
+    if not find_spec("playwright"):
+        return "Playwright is not installed"
+    return None if find_chromium() else "there is no chromium on PATH"
 
 
 def require(lacking):

@@ -2,8 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from companion.devtools.benchmarks.pages_browser import missing, open_browser
-from tests.browser.chromium import ONLY_THE_BOX, Room, require
+from tests.browser.chromium import ONLY_THE_BOX, QUIET_FLAGS, Room, find_chromium, missing, require
 from tests.web.party import Party
 
 
@@ -11,8 +10,14 @@ from tests.web.party import Party
 @pytest.fixture(scope="package")
 def browser():
     require(missing())
-    with open_browser(ONLY_THE_BOX) as browser:
-        yield browser
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=[*QUIET_FLAGS, ONLY_THE_BOX]
+        )
+        with closing(browser):
+            yield browser
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import time
 
-from companion.devtools.benchmarks.pages_browser import bytes_loaded
 from tests.browser.chromium import catch_up, shows, tap, violations, visit
 from tests.waiting import wait_for
 
@@ -116,6 +115,7 @@ def test_names_stay_text_and_the_first_load_is_small_and_from_the_box_alone(room
     phone = room.device(adult=True)
     shows(phone, f"{name}: lay balls")
     assert phone.locator("img").count() == 0
-    assert 20_000 < bytes_loaded(phone)[0] < FIRST_LOAD_BYTES
+    sent = phone.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    assert 20_000 < sum(sent) < FIRST_LOAD_BYTES
     fetched = phone.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     assert [address for address in fetched if not address.startswith(room.address)] == []

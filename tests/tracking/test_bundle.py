@@ -21,7 +21,7 @@ def record(ring, picture_at, frames):
     for frame in frames:
         observer.observe(picture := picture_at(frame / 10), frame / 10)
         ring.add(picture, frame / 10, observer.changed_at)
-        ring.flush()  # a real camera leaves time for this between frames
+        ring._compressor.submit(int).result()  # a real camera leaves time for this between frames
 
 
 def listing(ring):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import signal
 import subprocess
 import sys
@@ -12,15 +13,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 import cv2
 import numpy as np
 
 from companion.decks.library import Library
-from companion.devtools.benchmarks.pages_clients import Box, Client
 from hardware.sources.video import Video
 from web.addresses import LOOPBACK
 
@@ -38,9 +40,39 @@ class Run:
     processor: float = 0.0  # Cores used while the film ran.
     verdicts: dict[tuple[Any, ...], float] = field(default_factory=dict)  # When each first reached a page.
     taps: list[float] = field(default_factory=list)
-    megabytes: list[float] = field(
-        default_factory=list
-    )  # After the film, after the reopenings, and the peak.
+    # After the film, after the reopenings, and the peak.
+    megabytes: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Box:
+    pid: int
+    link: str
+
+
+class Client:
+    """One device, which has joined and confirmed that it is adult."""
+
+    def __init__(self, box: Box) -> None:
+        link = urlsplit(box.link)
+        self.connection = HTTPConnection(LOOPBACK, link.port, timeout=30)
+        self.headers = {"Content-Type": "application/json"}
+        self.fetch(link.path)
+        self.fetch("/api/adult", {"adult": True})
+
+    def fetch(self, path: str, body: dict[str, Any] | None = None) -> bytes:
+        method, content = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+        self.connection.request(method, path, content, self.headers)
+        with self.connection.getresponse() as response:
+            if cookie := response.getheader("Set-Cookie"):
+                self.headers["Cookie"] = cookie.partition(";")[0]
+            if response.status >= 400:
+                raise HTTPException(f"{path}: {response.status} {response.read()!r}")
+            return response.read()
+
+    def send(self, command: str, /, **arguments: Any) -> None:
+        body = {"id": secrets.token_hex(8), "revision": None, "arguments": arguments}
+        self.fetch(f"/api/commands/{command}", body)
 
 
 def decode(film: Path, target: Path) -> tuple[float, float]:
