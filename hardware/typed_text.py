@@ -7,9 +7,27 @@ from collections.abc import Iterable
 from typing import Any
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CLOSE = (
-    0.7  # of chardet's confidence; when its first choice is wrong, the second is nearly always this close
-)
+# What spreadsheets used before Unicode, and still use for plain "CSV".
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
+}
+# Of chardet's confidence. When its first choice is wrong, the second is nearly always this close.
+_CLOSE = 0.7
+_CHANCE_LEAD = 0.05  # in that confidence, which Western names can give another code page
 # A straight string or a comment, which is left alone; a string in curly quotes; or an invisible space.
 _PUNCTUATION = re.compile(
     r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*"""
@@ -35,18 +53,35 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return unicodedata.normalize("NFC", re.sub(r"(?m)^```\w* *$", "", text))
 
 
+def decode_names(data: bytes) -> str:
+    """As `decode`, but refuses names in another code page, which would pass for Western ones."""
+    if (encoding := detect_encoding(data)) == "cp1252":
+        # The English around the names would outvote them.
+        words = re.split(rb'# .*|[\s"]', data)
+        names = b" ".join(word for word in words if not word.isascii())
+        best, *_ = rated = _rate(names, CODE_PAGES)
+        other, western = (names.decode(page, "replace") for page in (best, encoding))
+        if other != western and rated[best] > rated.get(encoding, 0) + _CHANCE_LEAD:
+            raise ValueError(f'it may be {best} ("{other[:30]}"); save it as UTF-8')
+    return decode(data, encoding)
+
+
+def _rate(data: bytes, encodings: Iterable[str]) -> dict[str, float]:
+    """chardet's confidence in each that fits, the highest first."""
+    import chardet  # Only now: it and its language models keep 25 MB for good.
+
+    found = chardet.detect_all(data, True, include_encodings=encodings, compat_names=False, max_bytes=2**24)
+    return {each["encoding"] or "utf-8": each["confidence"] for each in found}
+
+
 def detect_encoding(
     data: bytes, code_pages: Iterable[str] = ("cp1252",), cure: str = "save it as UTF-8"
 ) -> str:
     """chardet's choice. If it rates another nearly as high, a ValueError shows both and the `cure`."""
     if b"\0" not in data and data.decode(errors="ignore").encode() == data:
         return "utf-8"
-    import chardet  # Only now: it and its language models keep 25 MB for good.
-
-    offered = (*_UNICODE, *code_pages)
-    found = chardet.detect_all(data, True, include_encodings=offered, compat_names=False, max_bytes=2**24)
-    least = _CLOSE * found[0]["confidence"]
-    best, *rivals = (each["encoding"] or "utf-8" for each in found if each["confidence"] >= least)
+    rated = _rate(data, (*_UNICODE, *code_pages))
+    best, *rivals = (name for name in rated if rated[name] >= _CLOSE * max(rated.values()))
     for rival in rivals:
         for one, other in zip(
             *(data.decode(name, "replace").split() for name in (best, rival)), strict=False

@@ -12,7 +12,7 @@ import tomli_w
 from companion.errors import BadInputError
 from companion.keys import tidy_name
 from companion.rules.nobs.cards import Action, Card, Edge, Edges, Kind
-from hardware.typed_text import decode, parse_toml
+from hardware.typed_text import decode_names, parse_toml
 
 FORMAT = 1
 MAX_CARDS = 1000  # counting copies
@@ -61,7 +61,7 @@ class DeckError(BadInputError):
 def parse_manifest(data: bytes, source: str, default_name: str) -> Manifest:
     """Read deck.toml. `source` names the file in errors."""
     try:
-        document = _document(decode(data))
+        document = _document(decode_names(data))
         _check_format(document)
         fields = _fields(document, _DECK_FIELDS)
         name = _name(fields.get("name", ""), "name") or default_name

@@ -9,7 +9,7 @@ from pathlib import Path
 from companion.errors import BadInputError
 from companion.rules.log import LOG_FORMAT, BadLineError, Line
 from companion.size_limits import read_limited
-from hardware.typed_text import decode, straighten
+from hardware.typed_text import decode_names, straighten
 
 LARGEST_LOG = 8 * 1024 * 1024
 # Spreadsheets run a cell that starts with one of these as a formula.
@@ -20,7 +20,7 @@ def read_log(path: Path) -> list[tuple[int, Line]]:
     """Each line with its number in the file. The first is a header in a format that this release reads."""
     data = read_limited(path, LARGEST_LOG)
     try:
-        text = decode(data)
+        text = decode_names(data)
     except ValueError as error:
         raise BadInputError(f"{path}: {error}") from error
     rows = enumerate(text.split("\n"), 1)

@@ -11,7 +11,7 @@ from companion.rules.nobjects.cards import CONCEPTS_PER_CARD, Level
 from companion.words.layouts import ListChoices, ListEntry, ListLayout
 from companion.words.table import read_records, tidy_rows
 from companion.words.workbooks import SIGNATURES, read_sheets
-from hardware.typed_text import decode, detect_encoding
+from hardware.typed_text import CODE_PAGES, decode, detect_encoding
 
 MAX_FILE_BYTES = 512 * 1024
 MAX_CONCEPTS = 6000
@@ -20,24 +20,6 @@ MAX_CONCEPT_LENGTH = 60
 CARDS_FOR_A_GAME = 11
 _LISTED_REPEATS = 5
 _NOT_TEXT = (b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8", b"<!", b"<?", b"<html")
-# What spreadsheets used before Unicode, and still use for plain "CSV".
-CODE_PAGES = {
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1254": "Turkish",
-    "cp1257": "Baltic",
-    "mac-roman": "Western European (Mac)",
-    "cp850": "Western European (DOS)",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp874": "Thai",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "gb18030": "Simplified Chinese",
-    "big5hkscs": "Traditional Chinese",
-}
 
 Decks = Mapping[Level, tuple[tuple[str, ...], ...]]  # the six concepts of each card, by level
 

@@ -12,8 +12,9 @@ from companion.store.settings import change_settings, load_settings
 from companion.table.commands import RefusedError
 from companion.words.layouts import ListChoices
 from companion.words.packs import PackLibrary
-from companion.words.reading import CODE_PAGES, WordList, read_words
+from companion.words.reading import WordList, read_words
 from companion.workshop.jobs import Download
+from hardware.typed_text import CODE_PAGES
 
 
 class PackShelf:

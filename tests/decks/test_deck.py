@@ -21,6 +21,9 @@ AS_TYPED = {
     "bom and crlf": {"deck.toml": MANIFEST.replace("\n", "\r\n").encode("utf-8-sig")},
     "utf-16": {"deck.toml": MANIFEST.encode("utf-16")},
     "windows-1252": {"deck.toml": MANIFEST.encode("cp1252")},
+    "a comment in another code page": {
+        "deck.toml": "# Моя колода\n".encode("cp1251") + MANIFEST.encode("cp1252")
+    },
     "decomposed accents": {"deck.toml": unicodedata.normalize("NFD", MANIFEST).encode()},
     "code fence": {"deck.toml": f"```toml\n{MANIFEST}```\n".encode()},
     "capitals and spaces": edited('"pink"', '"Pink "'),
@@ -57,6 +60,13 @@ BROKEN = [
     (edited("format = 1", 'format = 1\nback = "z.png"'), "back: no file z.png"),
     (edited("format = 1", "format = 2"), "format 2 is newer"),
     (edited('"balls"', "balls"), "not valid TOML: .*line 6"),
+    *(
+        (
+            {"deck.toml": MANIFEST.replace("Café", "A").replace("Zoë", name).encode(page)},
+            f'it may be {page} ."{name}".; save it as UTF-8',
+        )
+        for name, page in (("Колода", "cp1251"), ("Τράπουλα", "cp1253"), ("デッキ", "cp932"))
+    ),
     ({"b.png": None}, "card b: image: no file b.png"),
     ({"deck.toml": b""}, "no cards"),
     ({"deck.toml": b"a = " + b"[" * 5000}, "not valid TOML"),
