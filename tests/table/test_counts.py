@@ -147,6 +147,12 @@ def test_impossible_counts_are_refused(table, hands):
     assert table.hands == [5, 5, 5, 5]
 
 
+def test_true_counts_are_taken_though_an_unread_move_was_no_card(table):
+    table.lay(SHAFT, 4, sure=False)
+    table.send("set_hands", hands={"Ann": 55, "Bo": 5, "Cy": 5, "Di": 5})
+    assert (table.hands, table.game["pile"]) == ([55, 5, 5, 5], 0)
+
+
 def test_a_stalemate_waits_for_the_assholes_victim(table):
     lay(table, "Ann", ASSHOLE, (0, 1))
     table.send("call_stalemate")

@@ -257,8 +257,9 @@ def set_hands(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     _require_counting(host)
     held = sum(sizes.get(name, hand) for name, hand in zip(game.players, game.hands, strict=True))
     # At the end the hands are right, even if the deck has turned out to have a card too many.
-    if held > (most := game.pile + sum(game.hands)) and not game.ending:
-        raise RefusedError("bad-input", f"That makes {held} cards, and only {most} are off the board.")
+    # Before it, a card that could not be read may have been no card at all.
+    if held > (most := game.pile + sum(game.hands) + len(game.board.unnamed)) and not game.ending:
+        raise RefusedError("bad-input", f"That makes {held} cards, and at most {most} are off the board.")
     lines: list[NobsLine] = [{"hands": sizes}]
     if confirm and game.ending not in (None, Ending.WENT_OUT):
         lines.append({"confirmed": True})

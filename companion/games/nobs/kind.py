@@ -72,9 +72,8 @@ class NobsKind(GameKind[Nobs]):
 
     def start(self, header: Line, used: Line) -> Nobs:
         if header.get("deck_digest") not in (None, equipment.digest(used)):
-            raise BadLineError(
-                f"this game was played with another deck, {header.get('deck')!r}; give its folder with --deck"
-            )
+            deck = header.get("deck")
+            raise BadLineError(f"this game was played with another deck, {deck!r}; choose it with --deck")
         return Nobs.from_header(header, equipment.stored_cards(used))
 
     def narrate(self, before: Nobs, line: Line, after: Nobs) -> Answer:
