@@ -164,6 +164,9 @@ def test_a_first_card_burnt_out_on_a_dark_table_is_named_and_exposed_for():
     assert (left + width / 2, top + height / 2) == pytest.approx((0.5, 0.5), abs=0.03)
     [advice] = observer.advice(table.scene.frame(table.time))["advice"]
     assert "too bright" in advice
+    table.scene.put("balls", (2, 0), 90)
+    table.settle(1.5)
+    assert said == [("bright", None)]
     table.scene.change(brightness=1)
     assert calls(table.wait(1)) == [("legal", "balls", (0, 0))]
     assert said[1:] == [(None, None)]

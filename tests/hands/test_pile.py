@@ -1,11 +1,13 @@
 """The draw pile is found and followed, and visits to it are weighed."""
 
 import math
+import random
 
 import pytest
 
 from companion.simulator import gestures, things
 from companion.simulator.arms import Stop
+from companion.simulator.pile import PileOfBacks
 from tests.hands.tables import WatchedTable
 from vision.sightings import Pile, PileVisit
 
@@ -87,6 +89,16 @@ def test_a_pile_at_the_edge_is_found_when_its_neighbour_draws():
     (visit,) = table.play(PileVisit)
     assert table.seat_of(visit.seat) == near
     assert_pile_at(table, (-9.8, 0))
+
+
+def test_draws_from_a_stack_are_reported_once_it_proves_to_be_the_pile():
+    table = begun(pile=(-9.8, 0), surface="felt")
+    table.top.clutter += PileOfBacks(table.top.back, (4, 1), 30, random.Random(1)).things
+    table.play(wait=1.5)
+    gestures.draw(table.top, table.pile, table.people[0])
+    assert table.play(PileVisit) == []
+    gestures.draw(table.top, table.pile, table.people[2])
+    assert [table.seat_of(each.seat) for each in table.play(PileVisit)] == [0, 2]
 
 
 def test_the_pile_is_found_again_after_a_bump():

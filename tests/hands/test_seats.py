@@ -1,5 +1,6 @@
 """Each card is put down to the arm that laid it."""
 
+import numpy as np
 import pytest
 
 from companion.simulator import gestures
@@ -62,6 +63,20 @@ def test_a_hand_whose_sleeve_matches_the_table_is_followed_back_to_its_seat():
     table.top.lay(ROW[1], (1, 0), 0, by=table.dress(1, shirt=(52, 48, 45), cuff=3.6, skin=SKIN_TONES[1]))
     table.play()
     assert table.laid_by((1, 0)) == 1
+
+
+def test_a_card_in_an_unseen_hand_points_back_along_its_path():
+    table = WatchedTable(surface="slate")
+    table.top.put(ROW[0], (0, 0), 0)
+    table.play()
+    table.top.lay(ROW[1], (1, 0), 0, by=table.people[3])
+    table.play(wait=0)
+    way = np.subtract(table.people[1].shoulder, (2, 0))
+    for sides in (4.8, 3.6, 2.4, 1.2, 0):
+        table.top.put(ROW[2], (2, 0), 0, tuple(sides * way / np.hypot(*way)))
+        table.play(wait=0.1)
+    table.play()
+    assert [table.laid_by((1, 0)), table.laid_by((2, 0))] == [3, 1]
 
 
 def test_a_card_that_vanishes_for_a_moment_is_still_its_players():

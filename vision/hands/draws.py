@@ -15,11 +15,13 @@ from vision.hands.tracker import LOST_SECONDS, HandTracker
 from vision.hands.tracks import PAUSE_SECONDS, RECALL_SECONDS, Glimpse, HandTrack
 from vision.scene import Scene
 from vision.scene.thumbnails import Mask, patch
-from vision.sightings import Image, Pile, PileVisit, Place
+from vision.sightings import Image, Pile, PileVisit
 
 # In card sides, from the middle of a stack.
 OUTLINE_NEAR, FINGER_NEAR = 1.6, 0.68  # an outline takes in its shadow, and the card that it holds
 WATCHED = 2.5  # within this, hands are followed by their looks
+MOST_KEPT = 6  # visits to a stack that is not yet taken for the pile
+SHADED = 0.85  # correlation: a shadow keeps more of a stack's pattern than fingers do
 BACK_COLOUR = 0.22  # of its brightness: by how much a back can change as it is lifted into other light
 
 
@@ -37,7 +39,7 @@ class Signs(NamedTuple):
     moved: float  # the whole pile has
 
 
-# The log odds of a draw for each, at even odds beforehand, as `companion.devtools.draw_weights` fits them.
+# The log odds of a draw for each. They are set by judgement, and the turn filter's rates are fitted to them.
 WEIGHTS = Signs(-0.2, 1.1, -4.0, -1.8, -2.4, 0.4, 0.1, 2.6, -4.0)
 
 
@@ -69,7 +71,6 @@ class DrawWatcher:
         self.stacks = Stacks(back)
         self._touches: list[Touch] = []
         self._scene: Scene | None = None
-        self._visited_at = -math.inf
 
     def is_watched(self, place: complex) -> bool:
         """Whether a place is near the pile or, until that is known, near a stack that may be."""
@@ -88,34 +89,37 @@ class DrawWatcher:
         for track in hands.tracks:
             if track.latest.time == scene.time and (track.latest.landmarks or track.latest.limb):
                 self._note(scene, track)
-        found: list[PileVisit | Pile] = []
         for touch in [each for each in self._touches if self._is_over(scene, each)]:
             self._touches.remove(touch)
-            found += self._judge(scene, touch)
+            self._judge(scene, touch)
         for stack in list(stacks.known) if scene.motion.last_moved > scene.time - HIDDEN_SECONDS else ():
             if all(touch.stack is not stack for touch in self._touches):
-                found += self._check(scene, hands, stack)
+                self._check(scene, hands, stack)
         stacks.choose()
-        return found + stacks.news(scene)
+        visits: list[PileVisit] = []
+        if stacks.pile:
+            visits, stacks.pile.visits = stacks.pile.visits, []
+        return [*visits, *stacks.news(scene)]
 
-    def _check(self, scene: Scene, hands: HandTracker, stack: Stack) -> list[PileVisit]:
+    def _check(self, scene: Scene, hands: HandTracker, stack: Stack) -> None:
         """A hand of the table's colour can come and go unseen, but it stirs the pile."""
         at, side = stack.square.at, stack.square.side
         stirred_at = scene.motion.last_moved_near(at, side / 3)
         if stirred_at == scene.time:
-            hidden = patch(scene.difference.solid, at, side).mean() > 1 / 8  # by more than a shadow
-            stack.touched_at = scene.time if hidden else stack.touched_at
+            before, now = (patch(each, at, 1.4 * side) for each in (scene.difference.before, scene.now))
+            hidden = cv2.matchTemplate(before, now, cv2.TM_CCOEFF_NORMED).max() < SHADED
+            stack.touched_at = scene.time if hidden and not scene.fault else stack.touched_at
             stack.covered_at = scene.time if patch(hands.mask(scene), at, side).any() else stack.covered_at
-        if not stack.looked_at < stirred_at < scene.time - LOST_SECONDS:
-            return []
-        changed = self.stacks.look_at(scene, stack)
+        if not (stack.looked_at < stirred_at < scene.time - LOST_SECONDS and is_clear(scene, stack.square)):
+            return
+        changed = bool(self.stacks.look_at(scene, stack))
         lately = stirred_at - HIDDEN_SECONDS / 2
         touched, passed_over = stack.touched_at > lately, stack.covered_at > lately
-        stirred = changed or (touched and not passed_over)
-        if stack is not self.stacks.pile or changed is None or not (stack.present and stirred):
-            return []
-        seat = seat_that_laid(at, stirred_at - LOST_SECONDS, hands, scene)
-        return self._visit(stirred_at, seat, Signs(1, 0, 0, 0, passed_over, 1, changed, 0, 0))
+        if stack.present and (changed or (touched and not passed_over)):
+            seat = seat_that_laid(at, stirred_at - LOST_SECONDS, hands, scene)
+            self._visit(scene, stack, stirred_at, seat, Signs(1, 0, 0, 0, passed_over, 1, changed, 0, 0))
+            if seat and changed and not passed_over:
+                self.stacks.note_draw(stack, seat)
 
     def _note(self, scene: Scene, track: HandTrack) -> None:
         seen, near = track.latest, FINGER_NEAR if track.latest.landmarks else OUTLINE_NEAR
@@ -143,7 +147,7 @@ class DrawWatcher:
         ended = waited > HIDDEN_SECONDS or back_again or is_clear(scene, touch.square)
         return waited > LOST_SECONDS and ended
 
-    def _judge(self, scene: Scene, touch: Touch) -> list[PileVisit]:
+    def _judge(self, scene: Scene, touch: Touch) -> None:
         stacks, stack, changed = self.stacks, touch.stack, None
         if stack in stacks.known and stack:
             changed = stacks.look_at(scene, stack)
@@ -152,7 +156,7 @@ class DrawWatcher:
             if not beside_cards and is_clear(scene, touch.square):
                 stack = stacks.find(scene, touch.square.at, scene.side)
             if not (stack and stack.shows_in(touch.table, scene)):
-                return []  # nothing is there, or it has only now been put down
+                return  # nothing is there, or it has only now been put down
         assert stack
         reach = max(abs(each.tip - each.seat) for each in (touch.first, touch.last))
         begin, end = touch.first.time - 1 / 2, touch.last.time + 1 / 2
@@ -168,16 +172,14 @@ class DrawWatcher:
         reached = not touch.track.was_near(stack.square.at, HAND * scene.side, touch.first.time - 1)
         if touch.paused and reached and probability(signs) > 1 / 2:
             stacks.note_draw(stack, seat)
-        stacks.choose()  # if the pile was carried off, another stack is it by now
-        return self._visit(touch.last.time, place_of(seat, scene), signs) if stack is stacks.pile else []
+        self._visit(scene, stack, touch.last.time, seat, signs)
 
-    def _visit(self, time: float, seat: Place | None, signs: Signs) -> list[PileVisit]:
-        """One hand fits on a pile. A second so soon is its shadow, or a piece of it."""
+    def _visit(self, scene: Scene, stack: Stack, time: float, seat: complex | None, signs: Signs) -> None:
+        """One hand fits on a stack. A second so soon is its shadow, or a piece of it."""
         took = probability(signs)
-        if took < 0.1 or abs(time - self._visited_at) < 2 * LOST_SECONDS:
-            return []
-        self._visited_at = time
-        return [PileVisit(time, seat, took)]
+        if took > 0.1 and abs(time - stack.visited_at) > 2 * LOST_SECONDS:
+            visit = PileVisit(time, place_of(seat, scene) if seat else None, took)
+            stack.visits, stack.visited_at = [*stack.visits[-MOST_KEPT:], visit], time
 
 
 def probability(signs: Signs) -> float:

@@ -2,14 +2,14 @@
 
 import math
 
+import cv2
 import numpy as np
 
-from vision.hands.limbs import place_of
+from vision.hands.limbs import seat_behind
 from vision.hands.tracker import LOST_SECONDS, HandTracker
 from vision.hands.tracks import TRUSTED_SECONDS, Glimpse, HandTrack
 from vision.scene import Scene
-from vision.scene.thumbnails import unit
-from vision.sightings import Place
+from vision.scene.thumbnails import closed, patch, unit
 
 # In card sides.
 GRIP = 0.7  # from the middle of a card to the fingers that hold it
@@ -50,12 +50,12 @@ def is_under_an_arm(place: complex, hands: HandTracker, scene: Scene) -> bool:
     return hidden or any(map(covers, hands.tracks))
 
 
-def seat_that_laid(place: complex, time: float, hands: HandTracker, scene: Scene) -> Place | None:
+def seat_that_laid(place: complex, time: float, hands: HandTracker, scene: Scene) -> complex | None:
     """Where the hand came from that was nearest to a place at about the time when a card was let go there."""
 
     def cost(seen: Glimpse) -> float:
         """In card sides, with a side or two added for whatever makes this hand less likely."""
-        late = max(seen.time - time, 0) * 4 + max(time - seen.time, 0) / 2
+        late = max(seen.time - time, 0) * 4 + max(time - seen.time, 0) * 2
         resting = min(max(seen.paused - TRUSTED_SECONDS, 0), 2)
         ahead = (place - seen.tip) / unit(seen.tip - seen.seat)
         # All that shows of an arm may be its sleeve.
@@ -64,4 +64,15 @@ def seat_that_laid(place: complex, time: float, hands: HandTracker, scene: Scene
 
     glimpses = ((cost(seen), seen.time, each) for each in (*hands.tracks, *hands.past) for seen in each.trail)
     least, when, track = min(glimpses, key=lambda each: each[0], default=(math.inf, 0, None))
-    return place_of(track.seat_around(when), scene) if track and least < FURTHEST_LAID else None
+    return track.seat_around(when) if track and least < FURTHEST_LAID else _seat_by_motion(place, time, scene)
+
+
+def _seat_by_motion(place: complex, time: float, scene: Scene) -> complex | None:
+    """An arm of the table's colour has no outline, but its shadow and its card leave a trail."""
+    moved = closed((scene.motion.moved_at > time - RESTING_SECONDS).view(np.uint8), scene.side)
+    labels = cv2.connectedComponents(moved)[1]
+    rows, columns = np.nonzero(moved & (labels == np.median(patch(labels, place, scene.side / 2))))
+    trail = columns + 1j * rows - place
+    if not 0 < len(trail) < moved.size / 4 or np.abs(trail).max() < FURTHEST_LAID * scene.side:
+        return None
+    return seat_behind(place, complex(trail.mean()), scene)

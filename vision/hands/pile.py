@@ -11,7 +11,7 @@ from vision.hands.limbs import SAME_PERSON, depth, place_of
 from vision.hands.stack_finder import Square, spots, square_near, top_of
 from vision.scene import Scene
 from vision.scene.thumbnails import Array, Mask, patch, without
-from vision.sightings import Image, Pile
+from vision.sightings import Image, Pile, PileVisit
 
 NUDGE = 0.5  # card sides: a draw moves a pile by less
 OWN_EDGE = 2.5  # card sides from the picture's edge, within which people keep their own cards
@@ -40,7 +40,9 @@ class Stack:
     gone: bool = False  # and not merely under something
     touched_at: float = -math.inf  # when anything last hid it
     covered_at: float = -math.inf  # and when a tracked arm did
+    visited_at: float = -math.inf
     seats: list[complex] = field(default_factory=list)  # that have drawn from it
+    visits: list[PileVisit] = field(default_factory=list)  # reported once it is taken for the pile
     credit: float = 0  # log odds from those draws, which fades as people draw elsewhere
 
     @property
@@ -73,7 +75,8 @@ class Stacks:
             return
         for stack in self.known:
             x, y = scene.bump @ (stack.square.at.real / scene.scale, stack.square.at.imag / scene.scale, 1)
-            stack.square, stack.looked_at = replace(stack.square, at=complex(x, y) * scene.scale), -math.inf
+            stack.square = replace(stack.square, at=complex(x, y) * scene.scale)
+            stack.looked_at = stack.touched_at = -math.inf
 
     def survey(self, scene: Scene) -> None:
         """Look for stacks wherever anything has moved, for as long as the pile is in doubt.
@@ -168,7 +171,7 @@ class Stacks:
             moved = [it for it in lately if it.odds > UNTIDY] or [it for it in others if it.score >= BACK]
             if successor := max(moved, key=lambda each: each.score, default=None):
                 self.known.remove(pile)
-                self.pile = successor
+                self.pile, successor.visits = successor, []
         elif best and best.score >= (max(pile.score + 1 / 2, 0) if pile else 0):
             self.pile = best
 

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from vision.scene.difference import alike
+from vision.scene.difference import excess
 from vision.scene.light import CLIPPED, SPACING, light_gain, light_sample, with_bands_of
 from vision.scene.thumbnails import Array, Mask, without
 from vision.sightings import Image
 
-FAINT_SHADOW = 25  # grey levels
+FAINT_SHADOW = 22  # grey levels
 
 
 class Background:
@@ -21,6 +21,7 @@ class Background:
     def __init__(self, first: Image, gain: Array | float = 1) -> None:
         self.gain: Array = np.ones(3) * gain  # of blue, green and red, since the first light
         self.overlaid: Mask = np.zeros(first.shape[:2], np.uint8)
+        self.things = self.overlaid.copy()  # the part of that which is more than a faint shadow
         self._table = (first / self.gain).astype(np.float32)
         self._shown = self._table.copy()
 
@@ -31,11 +32,14 @@ class Background:
         usable = usable if usable.mean() > 1 / 4 else slice(None)
         self.gain = light_gain(then[:, usable], latest[:, usable])
         left, top, width, height = cv2.boundingRect(self.overlaid)
+        self.things = np.zeros_like(self.overlaid)
         if width:
             box = np.s_[top : top + height, left : left + width]
-            returned: Mask = self.overlaid[box] & alike(self._lit(self._table[box]), now[box], tolerance)
+            beyond = excess(self._lit(self._table[box]), now[box], tolerance)
+            returned: Mask = self.overlaid[box] & (beyond == 0)
             self._shown[box] = cv2.copyTo(self._table[box], returned, self._shown[box].copy())
             self.overlaid[box] ^= returned
+            self.things[box] = self.overlaid[box] & (beyond > FAINT_SHADOW)
         lit = self._lit(self._shown)
         return with_bands_of(lit, now) if flicker else lit
 
@@ -45,10 +49,6 @@ class Background:
         self.overlaid = without(self.overlaid, where) | (0 if visitors is None else visitors & where)
         cv2.copyTo(unlit, where, self._shown)
         cv2.copyTo(unlit, without(where, self.overlaid), self._table)
-
-    def things_over(self, now: Image) -> Mask:
-        """The part of what is overlaid that is more than a faint shadow."""
-        return without(self.overlaid, alike(self._lit(self._table), now, FAINT_SHADOW))
 
     def _lit(self, picture: Array) -> Image:
         return cv2.convertScaleAbs(cv2.transform(picture, np.diag(self.gain)))

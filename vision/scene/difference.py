@@ -66,11 +66,8 @@ def no_difference(now: Image) -> Difference:
     return Difference(now, now, *np.zeros((3, *now.shape[:2]), np.uint8))
 
 
-def alike(one: Image, other: Image, tolerance: float) -> Mask:
-    return np.asarray(_excess(one, other, tolerance) == 0).view(np.uint8)
-
-
-def _excess(before: Image, now: Image, tolerance: float) -> Image:
+def excess(before: Image, now: Image, tolerance: float) -> Image:
+    """By how many grey levels more than noise explains each pixel has changed."""
     allowed = cv2.convertScaleAbs(grey(before), alpha=CONTRAST, beta=tolerance)
     return cv2.subtract(strongest(cv2.absdiff(before, now)), allowed)
 
@@ -78,14 +75,14 @@ def _excess(before: Image, now: Image, tolerance: float) -> Image:
 def compare(before: Image, now: Image, tolerance: float) -> Difference:
     """`tolerance` is the camera's noise, in grey levels."""
     differs, solid, outlined = np.zeros((3, *now.shape[:2]), np.uint8)
-    excess = _excess(before, now, tolerance)
+    beyond = excess(before, now, tolerance)
     # The finer tests run only on boxes around the differences.
-    rough = grown(without_specks(cv2.min(excess, 1), 5), 4)
+    rough = grown(without_specks(cv2.min(beyond, 1), 5), 4)
     parts = cv2.findContours(rough, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     for left, top, width, height in map(cv2.boundingRect, parts if len(parts) <= MOST_BOXES else [rough]):
         box = np.s_[top : top + height, left : left + width]
         slack = cv2.convertScaleAbs(edges(before[box]), alpha=EDGE_SLACK)
-        differs[box] = without_specks((excess[box] > slack).view(np.uint8))
+        differs[box] = without_specks((beyond[box] > slack).view(np.uint8))
         no_shadow, sharp = _unlike_a_shadow(before[box], now[box], slack, tolerance)
         solid[box] = without_specks(differs[box] & no_shadow)
         outlined[box] = solid[box] | without_specks(differs[box] & sharp)

@@ -54,6 +54,7 @@ class Scene:
         self._settled_at = self._refreshed_at = time
         self._seen_for = np.zeros(self.shape, np.float32)  # seconds for which the background has been right
         self.established: Mask = np.zeros(self.shape, np.uint8)  # where that is too long for a moving arm
+        self.altered = self.established.copy()  # where it is no longer the first frame's
         self._overlaid_at = np.zeros(self.shape)
         self._lost_at = -math.inf
         self._asked_at = -math.inf  # whether the camera had moved, which is slow
@@ -106,6 +107,7 @@ class Scene:
         self.background.learn(self.now, mask, visitors)
         if visitors is not None:
             self._overlaid_at[(mask & visitors).view(bool)] = self.time
+        self.altered |= mask
         self._adopt(self.difference.without(mask))
         self._registration.forget()
 
@@ -129,6 +131,7 @@ class Scene:
         if self.time >= self._refreshed_at + DRIFT_SECONDS:
             self._refreshed_at, clipped = self.time, (strongest(self.now) >= CLIPPED).view(np.uint8)
             lately = self.background.overlaid & (self._overlaid_at > self.time - FURNITURE_SECONDS)
+            lately *= lately.mean() < 1 / 2  # more is no visitor, but a change of light
             self.background.learn(self.now, 1 - (grown(differs, 3) | clipped | lately))
 
     def _steadied(self, image: Image, small: Image | None) -> Image:
@@ -150,12 +153,15 @@ class Scene:
             return
         flicker = self.bands.gains is not None
         before = self.background.under_light_of(now, self.difference.differs, flicker, self.motion.tolerance)
-        last = self.visibility.changed
+        last, covered = self.visibility.changed, self.visibility.covered
         self._adopt(compare(before, now, self.motion.tolerance))
-        # A change that has gone again needs no look. One that moves needs another.
-        changed = self.visibility.changed
-        fresh = changed & (self.motion.moved_at == self.time) | without(changed, last)
+        # A change that has gone again needs no look. One that moves, or is uncovered, needs another.
+        changed, uncovered = self.visibility.changed, without(covered, self.visibility.covered)
+        fresh = changed & (uncovered | (self.motion.moved_at == self.time)) | without(changed, last)
         self.unread = without(self.unread, without(last, changed)) | fresh
+        for left, top, width, height in map(cv2.boundingRect, self.visibility.islands):
+            box = np.s_[top : top + height, left : left + width]  # fingers may have left a card
+            self.unread[box] |= changed[box] * (self.motion.moved_at[box].max() == self.time)
         lost = self._registration.lost
         restless = self._registration.is_restless(self.motion.moved_at, self.time - STILL_SECONDS)
         self._lost_at = self.time if lost or (restless and self.fault == "shaking") else self._lost_at
@@ -172,7 +178,7 @@ class Scene:
         self.background = Background(self.now, self.background.gain)
         self._registration = Registration(self.now, self._registration.shift)
         self._adopt(no_difference(self.now))
-        self._seen_for[:], self.established[:], self.unread[:] = 0, 0, 1
+        self._seen_for[:], self.established[:], self.altered[:], self.unread[:] = 0, 0, 0, 1
         self._asked_at = self._lost_at = -math.inf
 
     def _adopt(self, difference: Difference) -> None:

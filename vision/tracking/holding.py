@@ -32,12 +32,14 @@ def weigh(spot: Spot, card: Sighting, scene: Scene, hands: HandTracker, at_board
     held, drifts = is_held(place, came_at, hands, scene), sides_apart(spot.laid_at, card) > DRIFT
     inner, outer = (footprint(scene, card.corners, smears=each) for each in (1, 2.2))
     things: Mask = scene.difference.solid | (scene.difference.outlined & scene.visibility.covered)
-    things |= scene.background.things_over(scene.now)
+    things |= scene.background.things
     touched = cv2.mean(things, ring := without(outer, inner | cards))[0] > TOUCHED
     in_hand = not at_board and is_near_edge(place, scene)
-    if in_hand and _is_in_a_fan(ring, scene):
+    is_new = in_hand and not _was_there(place, scene)
+    # Round a card that has just come, what has never changed is table, whatever its colour.
+    if in_hand and _is_in_a_fan(ring, scene.altered | scene.difference.differs if is_new else ring, scene):
         return HELD
-    if card.sure and not (held or touched or (in_hand and _was_there(place, scene))):
+    if card.sure and not (held or touched or (in_hand and not is_new)):
         return PLAIN
     if not spot.is_card and drifts:
         spot.laid_at, spot.evidence = card, {}
@@ -53,12 +55,13 @@ def creeps(spot: Spot, card: Sighting, scene: Scene) -> bool:
     return spot.is_card and moved and is_near_edge(middle(scene, card.corners), scene)
 
 
-def _is_in_a_fan(ring: Mask, scene: Scene) -> bool:
+def _is_in_a_fan(ring: Mask, suspect: Mask, scene: Scene) -> bool:
     """Whether much of what is round a card is unlike the middle of the table."""
     margin = round(IN_HAND * min(scene.shape))
     table = scene.difference.before[margin:-margin:9, margin:-margin:9].reshape(-1, 3)
     table = np.vstack([table, 0.75 * table])  # the edge of a picture is dimmer
-    return bool(ring.any() and among(scene.now[ring.view(bool)], table, least=3).mean() < 2 / 3)
+    unlike = ~among(scene.now[(ring & suspect).view(bool)], table, least=3)
+    return bool(unlike.sum() > ring.sum() / 3)
 
 
 def _was_there(place: complex, scene: Scene) -> bool:
@@ -76,8 +79,9 @@ def cell_under_a_hand(board: Board, scene: Scene, hands: HandTracker, last: Cell
     corners = np.array(list(board.free.values()))
     rows, columns = points(scene, corners, 0.9)
     near = (np.abs(outlines(scene, corners, 0)[:, 0] @ (1, 1j) - np.c_[tips]) < reach).any(0)
-    # A hand that the models do not know becomes background as it rests.
-    rested = scene.background.overlaid[points(scene, corners, 2)].mean(1) > 1 / 5
+    # A hand that the models do not know becomes background as it rests, or only obscures the cards.
+    obscured = footprint(scene, [spot.corners for spot in board.cards.values() if spot.obscured])
+    rested = (scene.background.things | obscured)[points(scene, corners, 2)].mean(1) > 1 / 6
     for index in np.flatnonzero(near | rested | [cell == last for cell in cells]):
         where = rows[index], columns[index]
         paper = scene.difference.before[points(scene, [each.corners for each in board.sightings[-2:]])]

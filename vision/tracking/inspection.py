@@ -87,7 +87,8 @@ class Inspector:
         card = look.read(square) if square else None
         found = [card] if card and card.sure else []
         sides: list[float | None] = [side] if side else []
-        if not any(spot.witnessed for spot in board.cards.values()):  # so their size proves nothing
+        # Cards that nobody laid may be a pattern in the cloth, whose size proves nothing.
+        if (square or not side) and not any(spot.witnessed for spot in board.cards.values()):
             sides.append(math.dist(*square[:2]) if square else None)
         for side in sides:
             # Only part of a card may have shown as a change.
@@ -161,7 +162,7 @@ class Inspector:
         explained = bare or as_it_was or self._agrees(card, spot)
         if spot.is_card and not (explained or self._is_near_a_hand(corners)):
             card = look.read_thoroughly(corners, card)
-        if spot.holds is Holds.SQUARE and as_it_was and not card:
+        if spot.holds is Holds.SQUARE and not card and (as_it_was or covered or look.is_washed_out(corners)):
             return
         spot.fault = None if covered or (card and card.sure) else look.fault(corners)
         spoilt, gone = spot.fault and spot.sighting.sure, bare and spot.fault not in ("bright", "dark")

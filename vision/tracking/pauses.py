@@ -1,5 +1,6 @@
 """Remembers where hands have paused, since a card can be too like the table to show as a change."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from vision.hands.tracks import HandTrack
 from vision.scene import Scene
 from vision.scene.thumbnails import patch
 from vision.sightings import Cell
+from vision.tracking.board import Board
 from vision.tracking.holding import is_near_edge
 
 MOST_PAUSES = 8
@@ -29,16 +31,11 @@ class Pause:
         left = seen.time < scene.time or abs(seen.tip - self.place) > 3 * GRIP * scene.side
         return left and scene.motion.last_moved_near(self.place, scene.side / 3) < scene.time
 
-    def is_covered(self, scene: Scene) -> bool:
-        covers = scene.visibility.covered, scene.background.overlaid
-        return bool(self.cell) and any(
-            patch(it, self.place, 0.7 * scene.side).mean() > 1 / 2 for it in covers
-        )
-
 
 class Pauses:
-    def __init__(self) -> None:
+    def __init__(self, board: Board) -> None:
         self._open: list[Pause] = []
+        self._board = board
 
     def update(self, scene: Scene, hands: HandTracker, cells: list[Cell], middles: Array) -> None:
         """`cells` are the free ones beside the board, with their `middles` in the thumbnail."""
@@ -55,15 +52,24 @@ class Pauses:
     def take_due(self, scene: Scene) -> Pause | None:
         """One that has ended, with its place in view."""
         over = (each for each in self._open if each.is_over(scene))
-        due = next((each for each in over if not each.is_covered(scene)), None)
+        due = next((each for each in over if not self._is_covered(each, scene)), None)
         self._open = [each for each in self._open if each is not due]
         return due
 
     def hidden_cell(self, scene: Scene) -> Cell | None:
         """Where a hand has been and gone, and something else has been in the way ever since."""
         gone = (each for each in self._open if 0 < scene.time - each.track.latest.time < HIDDEN_SECONDS)
-        return next((each.cell for each in gone if each.is_covered(scene)), None)
+        return next((each.cell for each in gone if self._is_covered(each, scene)), None)
 
     def explain(self, place: complex, reach: float) -> None:
         """A card has come or gone here, which is what the hands near it paused for."""
         self._open = [each for each in self._open if abs(each.place - place) > reach]
+
+    def _is_covered(self, pause: Pause, scene: Scene) -> bool:
+        """A hand of the table's colour shows only by the cards that it obscures."""
+        if not pause.cell:
+            return False
+        cards = (spot for cell, spot in self._board.cards.items() if math.dist(cell, pause.cell) < 2)
+        covers = scene.visibility.covered, scene.background.things
+        hidden = any(patch(each, pause.place, 0.7 * scene.side).mean() > 1 / 2 for each in covers)
+        return hidden or any(spot.obscured for spot in cards)

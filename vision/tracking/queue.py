@@ -55,7 +55,7 @@ class Queue:
         self._corners: Array = np.empty((0, 4, 2))
         self._middles: Array = np.empty(0)
         self._spoilt: list[Spot] = []  # at the last check
-        self.pauses = Pauses()
+        self.pauses = Pauses(board)
 
     def update(self, scene: Scene, hands: HandTracker) -> None:
         self.budget.earn(math.inf if scene.is_photograph else scene.time - self._time)
@@ -151,6 +151,8 @@ def _is_at_rest(outline: Array, mask: Mask, scene: Scene) -> bool:
     at_edge = depth(outline[:, 0] @ (1, 1j), scene).min() <= scene.side / 4
     if ragged and (at_edge or area < scene.side**2 / 3):
         return False
-    still = scene.motion.still_for(SECOND_LOOK_SECONDS if ragged else STRIDE_SECONDS)
+    reaches_in = at_edge and not (square or whole)
+    seconds = COVERED_SECONDS if reaches_in else SECOND_LOOK_SECONDS if ragged else STRIDE_SECONDS
+    still = scene.motion.still_for(seconds)
     moving = 1 - cv2.mean(still, grown(mask, scene.side / 2) if ragged else mask)[0]
     return moving < (FILLED if whole else GLIMPSED)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.hands.handling import RESTING_SECONDS, seat_that_laid
+from vision.hands.limbs import place_of
 from vision.hands.tracker import HandTracker
 from vision.scene import Scene
 from vision.scene.thumbnails import Mask, opened
@@ -109,9 +110,9 @@ class CardWatcher:
         unread = (
             spoilt if 2 * len(spoilt) > len(board.cards) else [it for it in spoilt if not it.sighting.sure]
         )
-        if self._was_blind and not unread:  # a card may have been laid meanwhile, and shown as nothing
+        was_blind, self._was_blind = self._was_blind, bool(unread or scene.fault)
+        if was_blind and not self._was_blind:  # a card may have been laid meanwhile, and shown as nothing
             scene.unread |= footprint(scene, np.reshape(list(board.free.values()), (-1, 4, 2)), 0.8)
-        self._was_blind = bool(unread)
         if unread:
             return unread[0].fault, None
         self._under_hand = cell_under_a_hand(board, scene, hands, self._under_hand)
@@ -179,8 +180,8 @@ class CardWatcher:
         spots = board.cards.values()
         for spot in spots:
             if spot.seat_for != spot.since:
-                spot.seat = seat_that_laid(middle(scene, spot.corners), spot.since, hands, scene)
-                spot.seat_for = spot.since
+                seat = seat_that_laid(middle(scene, spot.corners), spot.since, hands, scene)
+                spot.seat, spot.seat_for = place_of(seat, scene) if seat else None, spot.since
         cards = {cell: spot.reported for cell, spot in board.cards.items()}
         self._cells = [*cards, *board.free]
         corners = np.reshape([*(each.corners for each in cards.values()), *board.free.values()], (-1, 4, 2))
