@@ -70,7 +70,7 @@ def test_a_card_in_an_unseen_hand_points_back_along_its_path():
     table.top.put(ROW[0], (0, 0), 0)
     table.play()
     table.top.lay(ROW[1], (1, 0), 0, by=table.people[3])
-    table.play(wait=0)
+    table.play()
     way = np.subtract(table.people[1].shoulder, (2, 0))
     for sides in (4.8, 3.6, 2.4, 1.2, 0):
         table.top.put(ROW[2], (2, 0), 0, tuple(sides * way / np.hypot(*way)))
