@@ -16,6 +16,7 @@ export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const props = rest[0]?.constructor === Object ? { ...rest.shift() } : {};
   props.class = [classes, props.class].flat().filter(Boolean).join(" ") || null;
+  if (tag === "button") props.type ??= "button"; // or, in a form, it would submit
   return new Description(tag || "div", props, rest);
 }
 

@@ -2,6 +2,13 @@ export const count = (number, thing, things = `${thing}s`) => `${number} ${numbe
 
 export const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
 
+/** Options for a choice, each called by its own value. */
+export const labelled = (...values) => values.map((value) => [value, capital(value)]);
+
+/** Options for a choice of time, in seconds. */
+export const durations = (...lengths) =>
+  lengths.map((length) => [length, length >= 120 ? `${length / 60} min` : length ? `${length} s` : "None"]);
+
 export function together(names) {
   return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} and ${names.slice(-1)[0]}`;
 }

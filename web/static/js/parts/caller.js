@@ -1,14 +1,11 @@
 // Choosing the caller's voice, and its lines as captions.
 import { h } from "../dom.js";
 import { canSpeak, setVoice, voiceLevel } from "../voice.js";
+import { labelled } from "../words.js";
 import { button, choice, iconButton } from "./controls.js";
 import { openSheet } from "./sheet.js";
 
-const LEVELS = [
-  ["everything", "Everything"],
-  ["essentials", "Essentials"],
-  ["off", "Off"],
-];
+const LEVELS = labelled("everything", "essentials", "off");
 // Lines this close together are read as one caption.
 const TOGETHER_SECONDS = 2;
 

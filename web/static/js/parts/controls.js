@@ -4,12 +4,7 @@ import { icon } from "./icons.js";
 
 /** `kind` is "primary", "danger", "quiet", "small" or "big", or several. Other options become attributes. */
 export function button(label, onclick, { kind, icon: name, ...attributes } = {}) {
-  return h(
-    "button.button",
-    { type: "button", class: kind, onclick, ...attributes },
-    name && icon(name),
-    label,
-  );
+  return h("button.button", { class: kind, onclick, ...attributes }, name && icon(name), label);
 }
 
 export function linkButton(label, href, { kind, icon: name, ...attributes } = {}) {
@@ -17,11 +12,7 @@ export function linkButton(label, href, { kind, icon: name, ...attributes } = {}
 }
 
 export function iconButton(name, label, onclick, attributes = {}) {
-  return h(
-    "button.icon-button",
-    { type: "button", "aria-label": label, title: label, onclick, ...attributes },
-    icon(name),
-  );
+  return h("button.icon-button", { "aria-label": label, title: label, onclick, ...attributes }, icon(name));
 }
 
 export const described = (label, hint) => h("span.grow", h("strong", label), hint && h("small", hint));
@@ -30,7 +21,7 @@ export const described = (label, hint) => h("span.grow", h("strong", label), hin
 export function listItem(name, label, hint, target, attributes = {}) {
   const content = [h("span.item-icon", icon(name)), described(label, hint), icon("next")];
   if (typeof target === "string") return h("a.item", { key: label, href: target, ...attributes }, content);
-  return h("button.item", { key: label, type: "button", onclick: target, ...attributes }, content);
+  return h("button.item", { key: label, onclick: target, ...attributes }, content);
 }
 
 export function toggle(label, hint, checked, onchange) {
@@ -58,6 +49,17 @@ export function choice(legend, options, chosen, onchange) {
 export function field(label, attributes) {
   return h("label.field", h("span", label), h("input", { type: "text", autocomplete: "off", ...attributes }));
 }
+
+export function select(options, chosen, pick, attributes = {}) {
+  return h(
+    "select",
+    { onchange: (event) => pick(event.target.value), ...attributes },
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+}
+
+export const selectField = (label, ...rest) =>
+  h("label.field", { key: label }, h("span", label), select(...rest));
 
 /** A form with one line of text. It is emptied unless `onsubmit` resolves to false. */
 export function lineForm(label, action, onsubmit, attributes = {}) {
@@ -94,6 +96,20 @@ export function note(tone, ...content) {
   const name = { good: "check", warn: "alert", foul: "cross" }[tone] ?? "info";
   return h(".note", { class: tone }, icon(name), h(".grow", content));
 }
+
+/** A bar of steps. Each is [name, its label, whether it is locked]. */
+export function stepBar(steps, current, open) {
+  const step = ([name, label, disabled]) =>
+    h(
+      "li",
+      h("button", { "aria-current": name === current && "step", disabled, onclick: () => open(name) }, label),
+    );
+  return h("nav", { "aria-label": "Steps" }, h("ol.steps", steps.map(step)));
+}
+
+/** The die beside the timer. Either may be absent. */
+export const pair = (die, timer, kind) =>
+  h(".pair", { class: kind }, die && h("div", die), timer && h("div", timer));
 
 export const loadingLine = (text = "Loading…") => h("p.loading", { role: "status" }, text);
 

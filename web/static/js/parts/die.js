@@ -53,23 +53,22 @@ export function thrownDice(faces, roll) {
 
 function facePicker(pick) {
   const option = (face) =>
-    h("button", { type: "button", onclick: pick(face) }, dieFace(face, { "aria-label": String(face) }));
+    h("button", { onclick: pick(face) }, dieFace(face, { "aria-label": String(face) }));
   return h(".face-picker", FACES.map(option));
 }
 
 const setFace = (face, more) => () => act("set_die", { face, ...more });
 
-export function typeDieButton(label) {
-  const open = () =>
-    openSheet("What does the real die show?", () => facePicker((face) => closing(setFace(face))));
-  return button(label, open, { kind: "quiet", icon: "pencil" });
-}
+const askFace = (title, more) => () =>
+  openSheet(title, () => facePicker((face) => closing(setFace(face, more))));
+
+export const typeDieButton = (label) =>
+  button(label, askFace("What does the real die show?"), { kind: "quiet", icon: "pencil" });
 
 function misreadOf(faces) {
   if (faces.length === 1)
     return h(".misread", h("small", "Misread? Tap the right face."), facePicker(setFace));
-  const correct = (index) => () =>
-    openSheet("What does that die show?", () => facePicker((face) => closing(setFace(face, { index }))));
+  const correct = (index) => askFace("What does that die show?", { index });
   const one = (face, index) =>
     button(String(face), correct(index), { kind: "small", "aria-label": `Correct the ${face}` });
   return h(".misread", h("small", "Misread? Tap the wrong one."), h(".row.centred", faces.map(one)));

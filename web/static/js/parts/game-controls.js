@@ -5,8 +5,7 @@ import { link } from "../link.js";
 import { together, victory } from "../words.js";
 import { button, linkButton, listItem } from "./controls.js";
 import { icon } from "./icons.js";
-import { confirm, openSheet } from "./sheet.js";
-import { commandItem } from "./sheet-items.js";
+import { commandItem, confirm, openSheet } from "./sheet.js";
 
 /** The number in a choice that says how many cards a player still holds. */
 export const cardsLeft = ({ arguments: given }) => given.left ?? given.size;
@@ -43,7 +42,7 @@ export function questions(asked, options) {
 export const prompt = (...words) => h("p.prompt", { "aria-live": "polite" }, words);
 
 export function tool(name, label, onclick, attributes = {}) {
-  return h("button.tool", { key: label, type: "button", onclick, ...attributes }, icon(name), label);
+  return h("button.tool", { key: label, onclick, ...attributes }, icon(name), label);
 }
 
 export const undoTools = ({ undo, redo }) => [

@@ -3,6 +3,7 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { link } from "../link.js";
 import { Loading } from "../loading.js";
+import { SCROLLING } from "./controls.js";
 import { openSheet } from "./sheet.js";
 
 // A shared screen stays open for hours, in which the box's address may change.
@@ -35,6 +36,9 @@ export function inviteCard() {
     ),
   );
 }
+
+/** The shared screen's side column, which ends with the way in. */
+export const sideColumn = (...content) => h(".side", SCROLLING, content, h(".card.join", inviteCard()));
 
 export function openInvite() {
   invite.reload();

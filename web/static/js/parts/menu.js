@@ -2,18 +2,14 @@ import { h } from "../dom.js";
 import { link } from "../link.js";
 import { prefer, preferences } from "../preferences.js";
 import { go } from "../router.js";
+import { labelled } from "../words.js";
 import { voiceChoice } from "./caller.js";
 import { choice, listItem, note, toggle } from "./controls.js";
 import { setAdult } from "./gate.js";
 import { openInvite } from "./invite.js";
-import { openSheet } from "./sheet.js";
-import { closingItem } from "./sheet-items.js";
+import { closingItem, openSheet } from "./sheet.js";
 
-const THEMES = [
-  ["auto", "Automatic"],
-  ["light", "Light"],
-  ["dark", "Dark"],
-];
+const THEMES = [["auto", "Automatic"], ...labelled("light", "dark")];
 
 const screenItem = (name, label, hint, address) => closingItem(name, label, hint, () => go(address));
 

@@ -35,7 +35,6 @@ export function wholePanel(panel) {
     h(
       "button.box-key",
       {
-        type: "button",
         onclick: () => (name === "cannot_play" ? actInTurn : act)("press", { button: name }),
       },
       h("i", { style: { background: `var(--${colour})` } }),

@@ -5,8 +5,7 @@ import { redraw } from "../redraw.js";
 import { capital, toldApart } from "../words.js";
 import { button, described } from "./controls.js";
 import { leaverItem } from "./roster.js";
-import { closing, openSheet } from "./sheet.js";
-import { closingItem, commandItem } from "./sheet-items.js";
+import { closing, closingItem, commandItem, openSheet } from "./sheet.js";
 
 const COLOURS = ["pink", "cyan", "orange", "green", "violet", "primary"];
 
@@ -71,7 +70,7 @@ export function playerStrip({ game, you }, tally, extras) {
       { key: player.name },
       h(
         "button.player",
-        { type: "button", "aria-current": next, onclick: () => openPlayer(player.name, extras) },
+        { "aria-current": next, onclick: () => openPlayer(player.name, extras) },
         avatar(player.name, player.colour),
         h(
           "span.player-words",
@@ -98,7 +97,7 @@ export function playerList({ players }, pick, hint) {
   const item = (player) =>
     h(
       "button.item",
-      { type: "button", onclick: closing(() => pick(player.name)) },
+      { onclick: closing(() => pick(player.name)) },
       avatar(player.name, player.colour),
       described(h("bdi", player.name), hint?.(player)),
     );

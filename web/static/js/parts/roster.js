@@ -1,8 +1,7 @@
 // People who join or leave a game in progress.
 import { act } from "../commands.js";
-import { h } from "../dom.js";
-import { redraw } from "../redraw.js";
-import { lineForm, listItem } from "./controls.js";
+import { setter } from "../redraw.js";
+import { lineForm, listItem, selectField } from "./controls.js";
 import { closeSheet, confirm, openSheet } from "./sheet.js";
 
 const NAMING = { autocapitalize: "words", maxlength: 24 };
@@ -14,18 +13,13 @@ export function nameForm(label, action, send) {
 }
 
 function openNewcomer() {
-  let after = null;
-  const choose = ({ target }) => {
-    after = target.value;
-    redraw();
-  };
+  const seat = { after: null };
   openSheet("Who is joining?", ({ game }) => {
-    const names = game?.players?.map(({ name }) => name);
-    const seat = (name) => h("option", { key: name, selected: name === (after ?? names.slice(-1)[0]) }, name);
+    const names = game?.players?.map(({ name }) => [name, name]);
     return (
       names && [
-        h("label.field", h("span", "They play after"), h("select", { onchange: choose }, names.map(seat))),
-        nameForm("Their name", "Join", (name) => act("add_player", { name, after }, null)),
+        selectField("They play after", names, seat.after ?? names.slice(-1)[0]?.[0], setter(seat)("after")),
+        nameForm("Their name", "Join", (name) => act("add_player", { name, ...seat }, null)),
       ]
     );
   });

@@ -1,8 +1,9 @@
 // The one dialog: a sheet that rises within a thumb's reach. It is redrawn with every view.
+import { act } from "../commands.js";
 import { h, render } from "../dom.js";
 import { link } from "../link.js";
 import { onRedraw, redraw } from "../redraw.js";
-import { button, iconButton } from "./controls.js";
+import { button, iconButton, listItem } from "./controls.js";
 
 const dialog = document.querySelector("dialog");
 let sheet = null;
@@ -46,6 +47,9 @@ export function confirm(title, text, yes, { danger = false } = {}) {
   });
 }
 
+/** For what cannot be had back. */
+export const confirmLoss = (title, text, yes) => confirm(title, text, yes, { danger: true });
+
 onRedraw(() => {
   if (!sheet) return;
   const content = link.view && sheet.draw(link.view);
@@ -69,3 +73,10 @@ onRedraw(() => {
 dialog.addEventListener("close", () => !dialog.open && !sheet?.fresh && closeSheet());
 dialog.addEventListener("cancel", closeSheet);
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
+
+/** A row that closes the sheet and then acts. */
+export const closingItem = (icon, label, hint, work) => listItem(icon, label, hint, closing(work));
+
+/** `order` is what `act` takes. */
+export const commandItem = (icon, label, hint, ...order) =>
+  closingItem(icon, label, hint, () => act(...order));

@@ -1,10 +1,12 @@
-// The round timer. The box keeps it; this only shows it.
+// The round timer. The box keeps it; this shows it and sets its length.
 import { secondsLeft } from "../clock.js";
 import { act } from "../commands.js";
 import { h } from "../dom.js";
-import { button, iconButton } from "./controls.js";
+import { button, choice, iconButton, lineForm } from "./controls.js";
+import { closeSheet, openSheet } from "./sheet.js";
 
 const HURRY_SECONDS = 10;
+const LENGTHS = [0, 30, 60, 90, 120, 300];
 const CAPTIONS = { idle: "ready", running: "to go", paused: "paused", done: "time's up" };
 
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -44,4 +46,14 @@ export function timerButtons({ state }) {
     main,
     state !== "idle" && iconButton("undo", "Reset the timer", () => act("timer_reset")),
   );
+}
+
+export function openTimerLength() {
+  const set = async (seconds) =>
+    Boolean(await act("timer_reset", { seconds: Number(seconds) }, null)) && closeSheet();
+  const offered = LENGTHS.map((seconds) => [seconds, seconds ? minutes(seconds) : "Off"]);
+  openSheet("Timer", ({ timer }) => [
+    choice("Length", offered, timer.seconds, set),
+    lineForm("Or in seconds", "Set", set, { type: "number", min: 1, step: 1, inputmode: "numeric" }),
+  ]);
 }

@@ -1,14 +1,13 @@
 // The die, timer and score sheet on their own, for any other game.
 import { act, actEachTime, setMode } from "../commands.js";
 import { h } from "../dom.js";
-import { button, iconButton, lineForm, SCROLLING, stepper } from "./controls.js";
+import { button, iconButton, lineForm, pair, stepper } from "./controls.js";
 import { dieDoubt, thrownDice, typeDieButton } from "./die.js";
 import { actIfSure } from "./game-controls.js";
-import { inviteCard } from "./invite.js";
+import { sideColumn } from "./invite.js";
 import { scoreLine } from "./players.js";
-import { closeSheet, confirm, openSheet } from "./sheet.js";
-import { timerButtons, timerDial } from "./timer.js";
-import { openTimerLength } from "./timer-length.js";
+import { closeSheet, confirmLoss, openSheet } from "./sheet.js";
+import { openTimerLength, timerButtons, timerDial } from "./timer.js";
 
 const total = ({ faces }) =>
   faces.length > 1 && h("p.total", `Total ${faces.reduce((sum, face) => sum + face)}`);
@@ -16,7 +15,7 @@ const total = ({ faces }) =>
 function editScore(name, score) {
   const add = async (text) => Boolean(await act("sheet_score", { name, by: Number(text) })) && closeSheet();
   async function remove() {
-    if (await confirm(`Remove ${name}?`, `Their score of ${score} goes too.`, "Remove", { danger: true }))
+    if (await confirmLoss(`Remove ${name}?`, `Their score of ${score} goes too.`, "Remove"))
       act("sheet_remove", { name });
   }
   openSheet(name, () => [
@@ -42,19 +41,9 @@ function scoreSheet({ sheet }) {
 
 /** A roll or a countdown that was made with no game to show it, as with the box's buttons. */
 export function dieOrTimerInUse({ mode, game_over: over, die_or_timer_in_use: used, die, timer }) {
-  const shown = [
-    die.faces.length > 0 && thrownDice(die.faces, die.roll),
-    timer.state !== "idle" && timerDial(timer),
-  ];
-  return (
-    over &&
-    used &&
-    mode !== "tools" &&
-    h(
-      ".pair.in-use",
-      shown.map((it) => it && h("div", it)),
-    )
-  );
+  if (!over || !used || mode === "tools") return null;
+  const dice = die.faces.length > 0 && thrownDice(die.faces, die.roll);
+  return pair(dice, timer.state !== "idle" && timerDial(timer), "in-use");
 }
 
 export function toolsOnPhone(view) {
@@ -65,20 +54,17 @@ export function toolsOnPhone(view) {
       h(
         "section.spotlight",
         { "aria-label": "Die and timer" },
-        h(
-          ".pair",
-          h(
-            "div",
+        pair(
+          [
             thrownDice(die.faces, die.roll),
             button("Roll", () => act("roll"), { kind: "primary small", icon: "die" }),
             typeDieButton("Real die"),
-          ),
-          h(
-            "div",
+          ],
+          [
             timerDial(timer),
             timerButtons(timer),
             button("Length", openTimerLength, { kind: "quiet", icon: "pencil" }),
-          ),
+          ],
         ),
         total(die),
         dieDoubt(die),
@@ -96,15 +82,7 @@ export function toolsOnScreen({ die, timer, sheet }) {
   const lines = sheet.map((player, place) => scoreLine(player, place));
   return h(
     ".arena.shared",
-    h(
-      ".spotlight",
-      h(".pair", h("div", thrownDice(die.faces, die.roll), total(die)), h("div", timerDial(timer))),
-    ),
-    h(
-      ".side",
-      SCROLLING,
-      sheet.length > 0 && h("ul.card", { "aria-label": "Scores" }, lines),
-      h(".card.join", inviteCard()),
-    ),
+    h(".spotlight", pair([thrownDice(die.faces, die.roll), total(die)], timerDial(timer))),
+    sideColumn(sheet.length > 0 && h("ul.card", { "aria-label": "Scores" }, lines)),
   );
 }

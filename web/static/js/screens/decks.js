@@ -7,20 +7,16 @@ import { button, choice, field, lineForm, listItem, note, toggle } from "../part
 import { pickFiles, save } from "../parts/files.js";
 import { deckGate } from "../parts/gate.js";
 import { jobProgress, runJob, work } from "../parts/jobs.js";
-import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
-import { closingItem } from "../parts/sheet-items.js";
+import { closeSheet, closing, closingItem, confirmLoss, openSheet } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
 import { setter } from "../redraw.js";
 import { go } from "../router.js";
 import { loadStyles } from "../styles.js";
-import { count } from "../words.js";
+import { count, labelled } from "../words.js";
 
 loadStyles("workshop");
 
-const PAPERS = [
-  ["a4", "A4"],
-  ["letter", "Letter"],
-];
+const PAPERS = labelled("a4", "letter");
 const printing = {
   paper: /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4",
   size: 45,
@@ -112,7 +108,7 @@ async function reopen(deck) {
 
 async function forget(deck) {
   const text = "What the deck learnt during play is dropped. The deck's own pictures stay.";
-  if (!(await confirm("Forget what it learnt in play?", text, "Forget", { danger: true }))) return;
+  if (!(await confirmLoss("Forget what it learnt in play?", text, "Forget"))) return;
   const answer = await attempt(() => request("DELETE", path(deck, "/remembered")));
   if (answer) toast(`Forgot ${count(answer.forgotten, "picture")}.`, "good");
 }
@@ -120,7 +116,7 @@ async function forget(deck) {
 async function remove(deck) {
   const text =
     "This cannot be undone, so export it first if you may want it back. Past games keep their pictures.";
-  if (await confirm(`Delete ${deck.name}?`, text, "Delete", { danger: true })) change("DELETE", path(deck));
+  if (await confirmLoss(`Delete ${deck.name}?`, text, "Delete")) change("DELETE", path(deck));
 }
 
 function more(deck) {

@@ -4,7 +4,7 @@ import { act, attempt } from "../commands.js";
 import { h } from "../dom.js";
 import { Loading } from "../loading.js";
 import { button, emptyState, linkButton, listItem } from "../parts/controls.js";
-import { confirm } from "../parts/sheet.js";
+import { confirmLoss } from "../parts/sheet.js";
 import { standingsTable, tonight } from "../parts/standings.js";
 import { loadStyles } from "../styles.js";
 import { count, victory } from "../words.js";
@@ -37,11 +37,10 @@ export default function open() {
     });
 
   async function deleteAll() {
-    const sure = await confirm(
+    const sure = await confirmLoss(
       "Delete all history?",
       "Every game in this list goes, for good.",
       "Delete everything",
-      { danger: true },
     );
     if (sure && (await act("delete_history", { all: true }, null))) past.reload();
   }

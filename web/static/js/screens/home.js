@@ -55,7 +55,6 @@ export function shelf(view) {
       ".tiles",
       view.games.map(gameTile),
       tile("button", TOOLS_COVER, "For any game on your shelf", {
-        type: "button",
         onclick: () => openTools(view),
       }),
     ),

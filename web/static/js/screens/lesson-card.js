@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { edgeEditor, kindAndAction } from "../games/nobs/card-editor.js";
 import { SIDES } from "../games/nobs/deck.js";
 import { button, field, note, stepper } from "../parts/controls.js";
-import { closeSheet, closing, confirm, openSheet } from "../parts/sheet.js";
+import { closeSheet, closing, confirmLoss, openSheet } from "../parts/sheet.js";
 import { setter } from "../redraw.js";
 import { count } from "../words.js";
 import { askForRetake } from "./lesson-ask.js";
@@ -32,9 +32,7 @@ function meaning(cards) {
 
 async function remove(ids) {
   const what = count(ids.length, "card");
-  const agreed = await confirm(`Remove ${what}?`, "A card can be shown again later.", "Remove", {
-    danger: true,
-  });
+  const agreed = await confirmLoss(`Remove ${what}?`, "A card can be shown again later.", "Remove");
   return agreed && change("DELETE", "/cards", { ids });
 }
 

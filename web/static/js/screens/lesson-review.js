@@ -61,7 +61,7 @@ export function reviewStep() {
   }
 
   function tile(card) {
-    const marks = { type: "button", "data-card": card.id, "aria-pressed": picked?.has(card.id) };
+    const marks = { "data-card": card.id, "aria-pressed": picked?.has(card.id) };
     const picture = h("img", { src: pictureOf(card.picture), alt: "", loading: "lazy" });
     return h(
       "li",

@@ -7,7 +7,7 @@ import { KINDS } from "../games/nobs/card-editor.js";
 import { button, emptyState, field, iconButton, linkButton, note } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { runJob } from "../parts/jobs.js";
-import { confirm } from "../parts/sheet.js";
+import { confirmLoss } from "../parts/sheet.js";
 import { redraw } from "../redraw.js";
 import { go } from "../router.js";
 import { count } from "../words.js";
@@ -28,7 +28,7 @@ export function kindCounts() {
 
 export async function discard() {
   const text = "Every photo and correction in it is thrown away. Saved decks are not touched.";
-  if (!(await confirm("Discard this lesson?", text, "Discard", { danger: true }))) return;
+  if (!(await confirmLoss("Discard this lesson?", text, "Discard"))) return;
   if (await change("DELETE", "")) await load();
 }
 

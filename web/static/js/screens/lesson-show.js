@@ -6,7 +6,7 @@ import { button, iconButton, note } from "../parts/controls.js";
 import { pickFiles } from "../parts/files.js";
 import { work } from "../parts/jobs.js";
 import { liveCamera } from "../parts/live-camera.js";
-import { confirm } from "../parts/sheet.js";
+import { confirmLoss } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
 import { count } from "../words.js";
 import { askForActions, hasCamera } from "./lesson-ask.js";
@@ -33,7 +33,7 @@ async function addBatches(files) {
 
 async function drop({ number, pictures }) {
   const text = `Its ${count(pictures.length, "card")} will leave the deck, except those that another batch also showed.`;
-  if (!(await confirm(`Drop batch ${number}?`, text, "Drop", { danger: true }))) return;
+  if (!(await confirmLoss(`Drop batch ${number}?`, text, "Drop"))) return;
   if (await change("DELETE", `/batches/${number}`)) toast(`Batch ${number} is dropped.`);
 }
 

@@ -1,11 +1,12 @@
 // Teaching a deck, in three steps: show the cards, review them, save.
 import { setMode } from "../commands.js";
 import { h } from "../dom.js";
-import { button, emptyState, loadingLine, note } from "../parts/controls.js";
+import { button, emptyState, loadingLine, note, stepBar } from "../parts/controls.js";
 import { deckGate } from "../parts/gate.js";
 import { cutShort, jobProgress, work } from "../parts/jobs.js";
 import { toast } from "../parts/toasts.js";
 import { loadStyles } from "../styles.js";
+import { capital } from "../words.js";
 import { reviewStep } from "./lesson-review.js";
 import { discard, finish, ready, saveStep } from "./lesson-save.js";
 import { showStep } from "./lesson-show.js";
@@ -13,11 +14,7 @@ import { follow, goToStep, load, reportFailure, state } from "./lesson-state.js"
 
 loadStyles("workshop");
 
-const STEPS = [
-  ["show", "Show"],
-  ["review", "Review"],
-  ["save", "Save"],
-];
+const STEPS = ["show", "review", "save"];
 
 async function begin() {
   setMode("teaching");
@@ -33,15 +30,12 @@ async function begin() {
 }
 
 function steps() {
-  const step = ([name, label], index) => {
-    const locked = index > 0 && !state.lesson.cards.length;
-    const marks = { type: "button", "aria-current": name === state.step && "step", disabled: locked };
-    return h(
-      "li",
-      h("button", { ...marks, onclick: () => goToStep(name) }, h("span", index + 1), " ", label),
-    );
-  };
-  return h("nav", { "aria-label": "Steps" }, h("ol.steps", STEPS.map(step)));
+  const step = (name, at) => [
+    name,
+    [h("span", at + 1), " ", capital(name)],
+    at > 0 && !state.lesson.cards.length,
+  ];
+  return stepBar(STEPS.map(step), state.step, goToStep);
 }
 
 function trouble({ code, message }) {
@@ -50,7 +44,7 @@ function trouble({ code, message }) {
 }
 
 export default (wanted) => {
-  const step = STEPS.some(([name]) => name === wanted) ? wanted : "show";
+  const step = STEPS.includes(wanted) ? wanted : "show";
   Object.assign(state, { lesson: null, problem: null, failures: [], saved: null, step });
   const parts = { show: showStep(), review: reviewStep(), save: saveStep() };
   let begun = false;

@@ -3,25 +3,30 @@ import { get, post, request } from "../api.js";
 import { attempt, changeSettings } from "../commands.js";
 import { h } from "../dom.js";
 import { Loading } from "../loading.js";
-import { button, described, field, iconButton, loadingLine, note, toggle } from "../parts/controls.js";
+import {
+  button,
+  described,
+  field,
+  iconButton,
+  loadingLine,
+  note,
+  select,
+  selectField,
+  toggle,
+} from "../parts/controls.js";
 import { pickFiles, save } from "../parts/files.js";
-import { confirm } from "../parts/sheet.js";
+import { confirmLoss } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
 import { redraw, setter } from "../redraw.js";
 import { loadStyles } from "../styles.js";
-import { capital, count } from "../words.js";
+import { capital, count, labelled } from "../words.js";
 
 loadStyles("packs");
 
 const LEVELS = ["easy", "hard", "challenging"];
 const CARDS_SHOWN = 3;
 const MOST_COLUMNS = 40; // more is a list on one line, not a table
-const ROLES = [
-  ["concepts", "Concepts"],
-  ["level", "Level"],
-  ...LEVELS.map((level) => [level, capital(level)]),
-  ["nothing", "Leave out"],
-];
+const ROLES = [...labelled("concepts", "level", ...LEVELS), ["nothing", "Leave out"]];
 const NO_CHOICES = { encoding: "", sheet: "", columns: "", heading: "", levels: "" };
 const EXAMPLE = "[easy]\nTent\nBoot\n…\n\n[hard]\nCanoe\n…";
 
@@ -30,16 +35,6 @@ const onThePage = (message) => message.replace(/--([a-z]+)/g, "the $1 below");
 
 const exportPack = ({ key, name }) =>
   attempt(async () => save(await get(`/api/packs/${key}.csv`, { as: "blob" }), `${name}.csv`));
-
-function select(options, chosen, pick, attributes = {}) {
-  return h(
-    "select",
-    { onchange: (event) => pick(event.target.value), ...attributes },
-    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
-  );
-}
-
-const selectField = (label, ...rest) => h("label.field", { key: label }, h("span", label), select(...rest));
 
 /** The top of the file, with a choice above each column. `change` takes the choices that differ. */
 function columnsTable({ rows, columns, heading, headings }, change) {
@@ -166,7 +161,7 @@ export default function packsScreen() {
 
   async function remove(pack) {
     const text = "To get it back, you would have to add its words again.";
-    if (!(await confirm(`Delete ${pack.name}?`, text, "Delete", { danger: true }))) return;
+    if (!(await confirmLoss(`Delete ${pack.name}?`, text, "Delete"))) return;
     await attempt(() => request("DELETE", `/api/packs/${pack.key}`));
     await shelf.reload();
   }

@@ -7,7 +7,7 @@ import { Loading } from "../loading.js";
 import { iconButton, listItem } from "../parts/controls.js";
 import { result } from "../parts/game-controls.js";
 import { avatar } from "../parts/players.js";
-import { confirm, openSheet } from "../parts/sheet.js";
+import { confirmLoss, openSheet } from "../parts/sheet.js";
 import { redraw } from "../redraw.js";
 import { go } from "../router.js";
 import { loadStyles } from "../styles.js";
@@ -19,7 +19,7 @@ const LISTED = 6;
 
 function openExports(id) {
   async function remove() {
-    const sure = await confirm("Delete this game?", "It goes for good.", "Delete", { danger: true });
+    const sure = await confirmLoss("Delete this game?", "It goes for good.", "Delete");
     if (sure && (await act("delete_history", { id }, null))) go("#/history");
   }
   openSheet("This game", ({ you }) =>

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { saveBundle } from "../parts/bundle.js";
 import { choice, listItem, toggle } from "../parts/controls.js";
 import { loadInvite } from "../parts/invite.js";
-import { confirm, openSheet } from "../parts/sheet.js";
+import { confirmLoss, openSheet } from "../parts/sheet.js";
 import { toast } from "../parts/toasts.js";
 
 const SOUNDS = [
@@ -24,14 +24,14 @@ const group = (title, ...items) => h("section.stack", h("h2.eyebrow", title), h(
 
 async function revoke() {
   const text = "Every other phone and screen is signed out, and both links change. The game is not touched.";
-  if (!(await confirm("Revoke all devices?", text, "Revoke", { danger: true }))) return;
+  if (!(await confirmLoss("Revoke all devices?", text, "Revoke"))) return;
   if (await attempt(() => post("/api/revoke"))) toast("Everyone else is out. The QR code is new.", "good");
 }
 
 async function shutDown() {
   const text =
     "The game is saved, and carries on at the next start. The panel goes dark first: wait 20 seconds more before unplugging.";
-  if (await confirm("Shut down the box?", text, "Shut down", { danger: true })) act("shut_down", {}, null);
+  if (await confirmLoss("Shut down the box?", text, "Shut down")) act("shut_down", {}, null);
 }
 
 async function showOwnerLink() {

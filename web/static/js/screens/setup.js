@@ -4,7 +4,7 @@ import { act, changeSettings, setMode } from "../commands.js";
 import { h } from "../dom.js";
 import { link, onView } from "../link.js";
 import { Loading } from "../loading.js";
-import { button, linkButton, listItem, note } from "../parts/controls.js";
+import { button, linkButton, listItem, note, stepBar } from "../parts/controls.js";
 import { adultGate } from "../parts/gate.js";
 import { liveCamera } from "../parts/live-camera.js";
 import { go, route } from "../router.js";
@@ -82,19 +82,15 @@ export default function open(wanted) {
   const content = STEPS[step].make(next);
   let camera = null;
 
-  function tab(name) {
-    const marks = { type: "button", "aria-current": name === step && "step" };
-    return h("li", h("button", { ...marks, onclick: () => go(`#/setup/${name}`) }, STEPS[name].label));
-  }
-
   function draw(view) {
     if (!view.you.adult) return adultGate();
     // The table is paused meanwhile, or a card laid for aiming would start a game.
     if (!camera && step !== "foul") setMode("aiming");
     camera ??= liveCamera();
     const problem = view.camera.state === "failed" && note("warn", `No picture: ${view.camera.message}.`);
+    const tabs = steps().map((name) => [name, STEPS[name].label]);
     return [
-      h("nav", { "aria-label": "Steps" }, h("ol.steps", steps().map(tab))),
+      stepBar(tabs, step, (name) => go(`#/setup/${name}`)),
       h(
         ".columns",
         h(".stack", h("div", { role: "alert" }, problem), hasCamera(view) && !problem && camera.element),

@@ -43,7 +43,7 @@ export function showGallery(drawings) {
       { key: drawing.round },
       h(
         "button.repeats",
-        { type: "button", onclick: play, "aria-label": `Replay ${caption(drawing)}` },
+        { onclick: play, "aria-label": `Replay ${caption(drawing)}` },
         captioned(drawing, playing.round === drawing.round ? { moving: true, showing: playing.showing } : {}),
       ),
     );

@@ -1,9 +1,8 @@
 // Nobjects on the shared screen, which never asks for the word.
 import { h } from "../../dom.js";
-import { SCROLLING } from "../../parts/controls.js";
 import { fingerCamera } from "../../parts/demo.js";
 import { prompt } from "../../parts/game-controls.js";
-import { inviteCard } from "../../parts/invite.js";
+import { sideColumn } from "../../parts/invite.js";
 import { tonight } from "../../parts/standings.js";
 import { allDrawings, dieAndTimer, heading, lastRound, players, podium, trail } from "./status.js";
 
@@ -21,12 +20,6 @@ export const screen = () => (view) => {
       live || lastRound(game),
       game.winners && allDrawings(game),
     ),
-    h(
-      ".side",
-      SCROLLING,
-      players(view),
-      game.winners ? tonight(view) : fingerCamera(view),
-      h(".card.join", inviteCard()),
-    ),
+    sideColumn(players(view), game.winners ? tonight(view) : fingerCamera(view)),
   );
 };

@@ -50,7 +50,6 @@ export function secretCard(game, passed) {
     h(
       "button.hold.repeats",
       {
-        type: "button",
         onpointerdown: () => show(round),
         onpointerup: hide,
         onpointercancel: hide,

@@ -1,15 +1,9 @@
 import { h } from "../../dom.js";
 import { button, choice, toggle } from "../../parts/controls.js";
+import { durations } from "../../words.js";
 import { openRules } from "./rules.js";
 
-const LENGTHS = [
-  [0, "None"],
-  [30, "30 s"],
-  [45, "45 s"],
-  [60, "60 s"],
-  [90, "90 s"],
-  [120, "2 min"],
-];
+const LENGTHS = durations(0, 30, 45, 60, 90, 120);
 
 export const defaults = () => ({ boxed: false, seconds: 60, "shared-phone": false });
 

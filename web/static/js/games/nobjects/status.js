@@ -1,6 +1,6 @@
 // The parts of Nobjects that phones and the shared screen both show.
 import { h } from "../../dom.js";
-import { button } from "../../parts/controls.js";
+import { button, pair } from "../../parts/controls.js";
 import { thrownDice } from "../../parts/die.js";
 import { result } from "../../parts/game-controls.js";
 import { icon } from "../../parts/icons.js";
@@ -44,11 +44,8 @@ export function heading({ game, you }) {
 }
 
 export function dieAndTimer({ game, die, timer }, underDie, underTimer) {
-  return h(
-    ".pair",
-    h("div", thrownDice(game.face ? [game.face] : [], die.roll), underDie),
-    timer.seconds > 0 && h("div", timerDial(timer), underTimer),
-  );
+  const dice = thrownDice(game.face ? [game.face] : [], die.roll);
+  return pair([dice, underDie], timer.seconds > 0 && [timerDial(timer), underTimer]);
 }
 
 export function lastRound(game) {

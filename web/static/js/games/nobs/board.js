@@ -124,11 +124,7 @@ export class Board {
       if (target.matches(":focus-visible")) this.#viewport.show(entry.cell);
       redraw();
     };
-    return h(
-      "button.cell",
-      { ...shared, type: "button", tabindex: isTabStop ? 0 : -1, onfocus },
-      contents(entry, deck),
-    );
+    return h("button.cell", { ...shared, tabindex: isTabStop ? 0 : -1, onfocus }, contents(entry, deck));
   }
 
   #click(event, entries, onCell) {

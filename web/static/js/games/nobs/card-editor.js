@@ -1,17 +1,12 @@
 // Saying what a card is, beside its picture: in a lesson, or in a game when teaching missed it. See workshop.css.
 import { h } from "../../dom.js";
 import { choice } from "../../parts/controls.js";
-import { capital } from "../../words.js";
+import { capital, labelled } from "../../words.js";
 import { SIDES } from "./deck.js";
 import { COLOURS } from "./symbols.js";
 
-export const KINDS = ["balls", "shaft", "head", "asshole"].map((kind) => [kind, capital(kind)]);
-export const ACTIONS = [
-  [null, "None"],
-  ["skip", "Skip"],
-  ["reverse", "Reverse"],
-  ["all-draw", "All draw"],
-];
+export const KINDS = labelled("balls", "shaft", "head", "asshole");
+export const ACTIONS = [[null, "None"], ...labelled("skip", "reverse"), ["all-draw", "All draw"]];
 
 /** The style of something that stands for an edge. */
 export const inked = (edge) => ({
@@ -21,8 +16,7 @@ export const inked = (edge) => ({
 
 /** The picture with a button at each edge, and the colours that the chosen `side` can be given. */
 export function edgeEditor(picture, edges, side, { chooseSide, setEdge }) {
-  const inkButton = (tag, edge, attributes) =>
-    h(tag, { type: "button", style: inked(edge), ...attributes }, capital(edge));
+  const inkButton = (tag, edge, attributes) => h(tag, { style: inked(edge), ...attributes }, capital(edge));
   const edgeButton = (edge, each) =>
     inkButton("button.edge", edge, {
       class: SIDES[each],

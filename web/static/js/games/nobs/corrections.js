@@ -6,8 +6,7 @@ import { saveBundle } from "../../parts/bundle.js";
 import { button, listItem, note, toggle } from "../../parts/controls.js";
 import { actIfSure, endGameItem, undoItems } from "../../parts/game-controls.js";
 import { nameForm, newcomerItem } from "../../parts/roster.js";
-import { closeSheet, closing, openSheet } from "../../parts/sheet.js";
-import { commandItem } from "../../parts/sheet-items.js";
+import { closeSheet, closing, commandItem, openSheet } from "../../parts/sheet.js";
 import { setter } from "../../redraw.js";
 import { at } from "./cells.js";
 import { openCounts } from "./counts.js";
@@ -30,7 +29,6 @@ function waysRound(deck, id, cell, remember) {
     h(
       "button.pick",
       {
-        type: "button",
         "aria-label": deck.describe({ id, rotation }),
         onclick: closing(() => act("correct_card", { cell, id, rotation, remember })),
       },

@@ -35,7 +35,6 @@ export function openPicker(title, onPick, { chosen, footer, likely, played = fal
         "button.pick",
         {
           key: id,
-          type: "button",
           "data-card": id,
           "aria-label": deck.describe({ id }),
           "aria-pressed": chosen?.has(id),

@@ -1,8 +1,7 @@
 // Nobs on the shared screen.
 import { h } from "../../dom.js";
-import { SCROLLING } from "../../parts/controls.js";
 import { besideCamera } from "../../parts/demo.js";
-import { inviteCard } from "../../parts/invite.js";
+import { sideColumn } from "../../parts/invite.js";
 import { lamps } from "../../parts/panel.js";
 import { tonight } from "../../parts/standings.js";
 import { timerDial } from "../../parts/timer.js";
@@ -34,9 +33,7 @@ export function screen() {
     return h(
       ".arena.shared",
       h(".wall", players(view), besideCamera(view, board.draw(game, deck, { overlay }))),
-      h(
-        ".side",
-        SCROLLING,
+      sideColumn(
         !game.winners &&
           h(
             ".up-next",
@@ -48,7 +45,6 @@ export function screen() {
         calls({ ...game, foul_replay: null }, deck, tried?.text),
         game.winners && [tonight(view), ending(game, deck)],
         earlierMoves(game),
-        h(".card.join", inviteCard()),
       ),
     );
   };

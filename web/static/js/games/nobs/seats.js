@@ -32,7 +32,6 @@ export function seats({ seats: known, players, next }) {
       "button.seat",
       {
         key: name,
-        type: "button",
         style: onFrame(angle),
         "aria-current": name === next,
         "aria-label": label(name),

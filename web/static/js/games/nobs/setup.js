@@ -4,6 +4,7 @@ import { Loading } from "../../loading.js";
 import { button, choice, linkButton, note, toggle } from "../../parts/controls.js";
 import { prefer, preferences } from "../../preferences.js";
 import { route } from "../../router.js";
+import { durations } from "../../words.js";
 import { openRules } from "./rules.js";
 
 const HOUSE_RULES = [
@@ -14,12 +15,7 @@ const HOUSE_RULES = [
 ];
 const PLAY_OUT = "play-out-the-pile";
 const SMALL_GAME = 4;
-const TURN_LIMITS = [
-  [0, "None"],
-  [15, "15 s"],
-  [30, "30 s"],
-  [60, "60 s"],
-];
+const TURN_LIMITS = durations(0, 15, 30, 60);
 
 const deck = new Loading(() => get("/api/deck"));
 

@@ -64,7 +64,7 @@ function foulReplay({ foul_replay: small }) {
   const large = ({ game }) =>
     game?.foul_replay && [foulPicture(game.foul_replay), h("p", game.foul_replay.text)];
   const open = () => openSheet("The foul, replayed", large);
-  return small && h("button.foul-replay", { type: "button", onclick: open }, foulPicture(small));
+  return small && h("button.foul-replay", { onclick: open }, foulPicture(small));
 }
 
 /** A card in doubt may be none of the readings on offer. */
