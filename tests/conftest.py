@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from companion.store import games
 from vision import weights
 
 # The workers already keep every core busy.
@@ -24,6 +25,17 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("COMPANION_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_syncing(monkeypatch):
+    """Only a power cut could tell, and most of a short test's time would be spent waiting for the disk."""
+    migrate, never = games.migrate, "synchronous = OFF"
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    monkeypatch.setattr(
+        games, "migrate", lambda database: migrate(database.execute(f"PRAGMA {never}").connection)
+    )
+    monkeypatch.setattr(games, "_PRAGMAS", [never if "synchronous" in it else it for it in games._PRAGMAS])
 
 
 @pytest.fixture(autouse=True)
