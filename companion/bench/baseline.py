@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from time import thread_time
+from timeit import repeat
 
 import cv2
 import numpy as np
@@ -76,3 +78,16 @@ def _copies(pairs: Array) -> Iterator[tuple[int, Pose]]:
         if math.hypot(*warp[:, 0]) > 5 * TOLERANCE:
             yield int(inliers.sum()), np.vstack([warp, similarity()[2]])
         pairs = pairs[~inliers]
+
+
+def beside_sift(each: float, sift: float) -> str:
+    """The cost of an event beside that of one pass of the baseline, both in seconds."""
+    return (
+        f"{1000 * each:.0f} ms an event; one SIFT pass: {1000 * sift:.0f} ms, {sift / each:.1f} times as much"
+    )
+
+
+def sift_pass(references: Sequence[Reference], image: Image) -> float:
+    """Processor seconds for the baseline to read one frame, its index already built: the best of three."""
+    baseline = SiftBaseline(references)
+    return min(repeat(lambda: baseline.scan(image), timer=thread_time, repeat=3, number=1))

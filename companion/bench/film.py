@@ -1,4 +1,4 @@
-"""Scores `companion watch` on labelled films: `python -m companion.bench.film DIR`."""
+"""Scores `companion watch` on labelled films: `companion bench DIR`."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from statistics import median
 from time import thread_time
 from typing import Any, NamedTuple
 
-from companion.bench.running import beside_sift, run_on_folder, sift_pass
+from companion.bench.baseline import beside_sift, sift_pass
 from companion.decks.deck import Deck, load_deck
 from companion.decks.references import references_of
 from companion.errors import BadInputError
@@ -116,7 +116,3 @@ def _pair_off(truth: list[tuple[int, Gist]], seen: list[tuple[int, Gist]], times
                 unpaired.remove((frame, other))
                 break
     return delays
-
-
-if __name__ == "__main__":
-    run_on_folder(report)

@@ -1,4 +1,4 @@
-"""Scores labelled films of hands: `python -m companion.bench.hands DIR`."""
+"""Scores labelled films of hands: `companion bench DIR`."""
 
 import json
 import math
@@ -14,7 +14,6 @@ import cv2
 import numpy as np
 
 from companion.bench.drawing import found_in
-from companion.bench.running import run_on_folder
 from companion.decks.references import load_references
 from companion.errors import BadInputError
 from companion.simulator.decks import make_deck
@@ -185,7 +184,3 @@ def _clear_frames(path: Path, labels: Labels, deck: WatchedDeck) -> Counter[str]
 
 def _hand(skin: Mask, furniture: Mask) -> Mask:
     return cv2.morphologyEx(skin & (1 - furniture), cv2.MORPH_OPEN, np.ones((FINGER_PIXELS,) * 2))
-
-
-if __name__ == "__main__":
-    run_on_folder(report)

@@ -11,7 +11,7 @@ import cv2
 
 from companion.bench.play_answers import HonestPlayers, deal
 from companion.bench.play_clues import ClueGame
-from companion.bench.play_games import MISHAP_SHARE, SILENCE_SECONDS, SimulatedGame
+from companion.bench.play_games import SILENCE_SECONDS, SimulatedGame
 from companion.bench.play_score import Score
 from companion.decks.deck import load_deck
 from companion.simulator.art import STYLES
@@ -103,7 +103,6 @@ def summary(score: Score) -> Iterator[str]:
 @click.command()
 @click.option("--games", type=click.IntRange(1), default=200, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=1000, show_default=True, help="The first game's.")
-@click.option("--mishaps/--no-mishaps", default=True, show_default=True)
 @click.option("--pile/--no-pile", default=True, show_default=True, help="Whether the picture shows it.")
 @click.option(
     "--pixels/--no-pixels", default=True, show_default=True, help="Or else vision's reports are made up."
@@ -118,7 +117,6 @@ def summary(score: Score) -> Iterator[str]:
 def main(
     games: int,
     seed: int,
-    mishaps: bool,
     pile: bool,
     pixels: bool,
     comings: bool,
@@ -131,7 +129,6 @@ def main(
     """Play games, or add up the SAVED scores of other runs."""
     cv2.setNumThreads(1)
     total = Score()
-    SimulatedGame.mishap_share = MISHAP_SHARE * mishaps
     seeds = range(seed, seed + games)
     chosen = {name: value for name, value in camera.items() if value is not None}
     tables = games_from(seeds, pixels=pixels, pile=pile, comings=comings, fps=fps, **chosen)

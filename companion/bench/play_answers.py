@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.bench.play_score import Score
-from companion.games.nobs.cell_states import Status
 from companion.games.nobs.describing import SURE_OF_COUNT
 from companion.games.nobs.watching import WatchedGame
 from companion.rules.nobs.board import Cell, Placement
@@ -100,8 +99,8 @@ class HonestPlayers(ABC):
 
     def _questions(self) -> list[Question]:
         """Those that are asked aloud, and any about a card that has been called a foul wrongly."""
-        played, waiting = self._truth.board.cards, self.game.host.ledger.pending
-        fouls = (cell for cell, card in waiting.items() if card.status is Status.FOUL and cell in played)
+        played = self._truth.board.cards
+        fouls = played.keys() & {card.seen.cell for card in self.game.host.ledger.fouls}
         wronged = [f"card:{c},{r}" for c, r in fouls if played[c, r] == self._lying.get((c, r))]
         return [it for it in self.game.host.questions() if not it.get("optional") or it["id"] in wronged]
 

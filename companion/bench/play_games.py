@@ -18,14 +18,13 @@ from companion.simulator.seated import CannotPlayPress, Laying, table_to_fit
 from hardware.signals import Cue
 from vision.sightings import Image
 
-MISHAP_SHARE = 0.12  # of cards, before which something goes wrong
 SILENCE_SECONDS = 3.0  # a card may go this long with neither a verdict nor a reason
 REACTION_SECONDS = 1.0  # before people act on an amber light, a warning or a foul
 TRIES = 3  # a card with no verdict is lifted and laid again; after this many the game is given up
 
 
 class SimulatedGame(HonestPlayers):
-    mishap_share, thinking_seconds = MISHAP_SHARE, 0.0
+    mishap_share = 0.12  # of cards, before which something goes wrong
 
     def __init__(
         self,
@@ -55,7 +54,7 @@ class SimulatedGame(HonestPlayers):
             self._wait(seconds)
 
     def _act(self, turn: Turn) -> None:
-        self._wait(self.thinking_seconds)
+        self._wait(0)  # for the last turn's gestures to end
         unlucky = self._chance.random() < self.mishap_share
         if unlucky and isinstance(turn.move, Place) and turn.before.board.cards:
             self._mishap.start(turn, turn.move.placement.cell)

@@ -40,8 +40,7 @@ def main() -> None:
 @click.argument("films", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--games", default=0, help="How many simulated games.")
 @click.option("--seed", default=7000, show_default=True)
-@click.option("--pixels/--no-pixels", default=True, show_default=True)
-def record(folder: Path, films: Sequence[Path], games: int, seed: int, pixels: bool) -> None:
+def record(folder: Path, films: Sequence[Path], games: int, seed: int) -> None:
     """Keep each game's clues in FOLDER, with the true counts at its end as the last."""
     cv2.setNumThreads(1)
     folder.mkdir(parents=True, exist_ok=True)
@@ -61,7 +60,7 @@ def record(folder: Path, films: Sequence[Path], games: int, seed: int, pixels: b
         keep(film.stem, game, truth["summary"]["hands"])
     score = Score()
     seeds = [each for each in range(seed, seed + games) if not (folder / f"{each}.clues").exists()]
-    for each, players in zip(seeds, games_from(seeds, pixels=pixels), strict=True):
+    for each, players in zip(seeds, games_from(seeds), strict=True):
         score.add(players.play())
         keep(str(each), players.game, players.turns[-1].after.hands)
     if seeds:
@@ -70,13 +69,12 @@ def record(folder: Path, films: Sequence[Path], games: int, seed: int, pixels: b
 
 @main.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rounds", default=2, show_default=True)
-def fit(folders: Sequence[Path], rounds: int) -> None:
+def fit(folders: Sequence[Path]) -> None:
     """Write the rates under which the recordings in FOLDERS are likeliest."""
     recordings = [
         pickle.loads(path.read_bytes()) for folder in folders for path in sorted(folder.glob("*.clues"))
     ]
-    for rates, score in improve(recordings, FITTED, rounds):
+    for rates, score in improve(recordings, FITTED, rounds=2):
         FITTED_FILE.write_text(json.dumps(asdict(rates), indent=2) + "\n")
         click.echo(f"log likelihood {score:.1f} over {len(recordings)} games")
 

@@ -44,6 +44,7 @@ MIGRATIONS = (
         PRIMARY KEY (game_id, number)
     );
     """,
+    "-- Logs gained lines, such as join, leave and hands, that release 2 would take for damage.\n",
 )
 
 

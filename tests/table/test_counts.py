@@ -241,6 +241,16 @@ def test_a_count_stepped_to_none_and_back_costs_no_turn(table):
     assert standing(table) == ("Ann", [1, 5, 5, 5])
 
 
+def test_undoing_a_count_leaves_no_debt_and_the_next_draw_counts(table):
+    draw(table, "Ann")
+    table.send("set_hand", name="Ann", size=4)
+    table.send("undo")
+    table.wait(10)
+    assert "owe" not in caption(table)
+    draw(table, "Bo")
+    assert standing(table) == ("Cy", [6, 6, 5, 5])
+
+
 def test_a_card_taken_from_another_hand_is_announced(table):
     table.send("set_hand", name="Di", size=5 + table.game["pile"])
     table.send("set_hand", name="Ann", by=1)

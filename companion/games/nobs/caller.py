@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.games.nobs import describing, wording
-from companion.games.nobs.cell_states import Pending, Status
+from companion.games.nobs.cell_states import Pending
 from companion.games.nobs.foul_replay import foul_picture
 from companion.games.nobs.ledger import Ledger
 from companion.games.nobs.results import summarise
@@ -146,8 +146,7 @@ class NobsCaller:
 
     @property
     def _turn_key(self) -> Hashable:
-        game = self._host.game
-        return game.next, len(game.board.cards), game.turns_without_card, self._turns.out_of_turn
+        return self._host.game.turn_key, self._turns.out_of_turn
 
     def tell_turn(self) -> None:
         if (key := self._turn_key) == self._turn:
@@ -171,25 +170,15 @@ class NobsCaller:
 
     def tell_foul(self, ledger: Ledger) -> None:
         """Call this as the buzzer sounds, so that the voice is as slow to accuse."""
-        self._foul = card = [it for it in ledger.pending.values() if it.status is Status.FOUL and it.buzzed][
-            -1
-        ]
-        why = wording.fault_text(self._host.game.board, card.placement, card.verdict.faults[0])
-        self._host.say(
-            f"Foul{f', {card.player}' if card.player else ''}! {why} {self._after_foul}", topic="foul"
-        )
-        BANTER.tell(self._host, "foul", card.player)
-        jpeg = foul_picture(ledger, self._host.game.board, card)
-        self.replay = {"jpeg": jpeg, "text": why} if jpeg else None
-
-    @property
-    def _after_foul(self) -> str:
         game = self._host.game
-        return (
-            "Take it back, and pick up one."
-            if game.house_rules.penalty_card and game.pile
-            else "Take it back."
-        )
+        self._foul = card = [foul for foul in ledger.fouls if foul.buzzed][-1]
+        who = f", {card.player}" if card.player else ""
+        why = wording.fault_text(game.board, card.placement, card.verdict.faults[0])
+        penalty = ", and pick up one" if game.house_rules.penalty_card and game.pile else ""
+        self._host.say(f"Foul{who}! {why} Take it back{penalty}.", topic="foul")
+        BANTER.tell(self._host, "foul", card.player)
+        jpeg = foul_picture(ledger, game.board, card)
+        self.replay = {"jpeg": jpeg, "text": why} if jpeg else None
 
     def follow_foul(self, ledger: Ledger) -> None:
         if self._foul and not any(card is self._foul for card in ledger.pending.values()):

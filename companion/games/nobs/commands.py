@@ -56,9 +56,7 @@ def place(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
         raise RefusedError("foul", wording.verdict_text(game.board, placement, verdict), {"faults": faults})
     _warn_if_out_of_turn(host, actor)
     line = moves.place_line(placement) | {"tapped": True}
-    host.editor.add_all(
-        wording.played(game.next, placement), [line | {"accepted": True} if accepted else line]
-    )
+    host.editor.add(wording.played(game.next, placement), line | {"accepted": True} if accepted else line)
     host.ledger.vouch(placement.cell)
     host.signaller.approving = True
     host.room.cues += cues_for_card(host.game)
@@ -71,7 +69,7 @@ def cannot_play(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     if drew > 1 and not host.game.on_last_card:
         raise RefusedError("not-now", "Only a player on their last card draws more than one.")
     _warn_if_out_of_turn(host, actor)
-    _play(host, {"cannot_play": True, "drew": drew} if "drew" in arguments else {"cannot_play": True})
+    host.play({"cannot_play": True, "drew": drew} if "drew" in arguments else {"cannot_play": True})
     host.signaller.approving = False
 
 
@@ -89,7 +87,7 @@ def count_draws(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
 
 @command()
 def call_stalemate(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _play(host, {"stalemate": True})
+    host.play({"stalemate": True})
 
 
 @command()
@@ -98,13 +96,13 @@ def nobody_can_play(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     game = host.game
     if game.pile or not game.next or not game.board.cards:
         raise RefusedError("not-now", "The pile is not empty.")
-    host.editor.add_all("nobody being able to play", [NobsLine(cannot_play=True)] * len(game.still_in))
+    host.editor.add("nobody being able to play", *[NobsLine(cannot_play=True)] * len(game.still_in))
     host.corrected()
 
 
 @command()
 def name_victim(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _play(host, {"victim": _player(host, arguments)})
+    host.play({"victim": _player(host, arguments)})
 
 
 @command()
@@ -115,12 +113,12 @@ def confirm_result(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
         raise RefusedError("not-now", "I am still counting. Try again in a moment.")
     if host.game.awaits_victim:
         raise RefusedError("not-now", "Name the Asshole's victim first. Their card may decide it.")
-    _play(host, {"confirmed": True})
+    host.play({"confirmed": True})
 
 
 @command()
 def blue_balls(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _play(host, {"blue_balls": True})
+    host.play({"blue_balls": True})
 
 
 def _warn_if_out_of_turn(host: NobsHost, actor: Actor) -> None:
@@ -133,19 +131,12 @@ def _player(host: NobsHost, arguments: Arguments) -> str:
     return host.game.seated[read_player(arguments, "name", host.game.seated)]
 
 
-def _play(host: NobsHost, line: NobsLine) -> None:
-    if reasons := host.game.follow(line)[1]:
-        raise RefusedError("not-now", wording.reasons_text(reasons))
-    host.editor.add(line)
-    host.corrected()
-
-
 # Corrections to turns and hands
 
 
 @command()
 def set_turn(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
-    _play(host, {"turn": _player(host, arguments)})
+    host.play({"turn": _player(host, arguments)})
 
 
 @command()
@@ -155,7 +146,7 @@ def played_by(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     if not (cells and host.game.players):
         raise RefusedError("not-now", "No card has been given to anyone.")
     cell = cells[0 if read_flag(arguments, "first") else -1]
-    before = host.match.states[host.editor.line_of(cell)]
+    before = host.editor.before(cell)
     name = before.seated[read_player(arguments, "name", before.seated)]
     if not before.hands[before.players.index(name)]:
         raise RefusedError("not-now", f"{name} is out.")
@@ -171,7 +162,7 @@ def _shift_names(host: NobsHost, old: str | None, new: str) -> bool:
     if host.naming.opener_known:
         return False
     first = next(iter(host.game.board.cards))
-    before = host.match.states[host.editor.line_of(first)]
+    before = host.editor.before(first)
     if not {old, new} <= set(names := before.seated):
         return False
     opener = names.index(before.next) + names.index(new) - names.index(old)
@@ -184,7 +175,7 @@ def not_played_by(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     """Gives the latest card to the next likeliest player, which is then asked about."""
     if not ((cell := host.game.board.last) and host.game.players):
         raise RefusedError("not-now", "No card has been given to anyone.")
-    before = host.match.states[host.editor.line_of(cell)]
+    before = host.editor.before(cell)
     others = [before.players[player] for player in before.victims_for(before.turn)]
     if not others:
         raise RefusedError("not-now", "Nobody else had a card to lay.")
@@ -202,7 +193,7 @@ def set_seat(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     seats = host.turns.seats
     sitter = min(seats, key=lambda each: abs(turn_between(seats[each], angle)), default=None)
     if not _shift_names(host, sitter, name):
-        _play(host, {"seat": name, "from": angle})
+        host.play({"seat": name, "from": angle})
     host.corrected()
 
 
@@ -227,7 +218,7 @@ def remove_player(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
         host.editor.splice(f"{name} not playing", first, [{"leave": name}], 0)
         host.corrected()
     elif name == host.naming.absent:
-        _play(host, {"leave": name})
+        host.play({"leave": name})
     else:
         any_game.remove_player(host, actor, arguments)
 
@@ -263,7 +254,7 @@ def set_hands(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
     lines: list[NobsLine] = [{"hands": sizes}]
     if confirm and game.ending not in (None, Ending.WENT_OUT):
         lines.append({"confirmed": True})
-    host.editor.add_all("the counts", lines)
+    host.editor.add("the counts", *lines)
     host.corrected()
 
 
@@ -391,7 +382,7 @@ def accept_foul(host: NobsHost, actor: Actor, arguments: Arguments) -> None:
         card, placement, accepted=not read_flag(arguments, "recount"), by=card.player if left else None
     )
     if left and (player := host.editor.player_of(placement.cell)):
-        host.editor.add_all("a recount", [{"hand": left, "of": player}])
+        host.editor.add("a recount", {"hand": left, "of": player})
     host.corrected()
 
 

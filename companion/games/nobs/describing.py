@@ -111,7 +111,7 @@ def _needed_first(referee: Referee) -> str | None:
         return "Put the marked cards back."
     if referee.ledger.all(Undone):
         return "Take the undone card off the table."
-    if foul := next((card for card in referee.ledger.pending.values() if card.status is Status.FOUL), None):
+    if foul := next(iter(referee.ledger.fouls), None):
         return f"{foul.player}: take that card back, or turn it." if foul.player else "Take that card back."
     return "Straighten the marked card." if referee.ledger.crooked else None
 

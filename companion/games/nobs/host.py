@@ -30,10 +30,6 @@ ASKS_SEATS = "asks seats"  # in the equipment of every game begun since release 
 REDO_SECONDS = 3.0  # after an undo, before a waiting card is judged again and the redo is lost
 
 
-def _turn_of(game: Nobs) -> Hashable:
-    return game.next, len(game.board.cards), game.turns_without_card
-
-
 class NobsHost(Host[Nobs]):
     def __init__(
         self, kind: GameKind[Nobs], room: Room, record: GameRecord, lent: WatchedDeck | None
@@ -102,12 +98,12 @@ class NobsHost(Host[Nobs]):
         """While the buttons answer who began, the pips show the guess."""
         game, asked = self.game, self.yes_or_no
         if asked and asked["id"] == "seats" and not asked.get("optional"):
-            return self._seat_of(game.players.index(asked["choices"][0]["label"]))
-        return self._seat_of(game.turn) if game.next else None
+            return self._seat_of(asked["choices"][0]["label"])
+        return self._seat_of(game.next) if game.next else None
 
-    def _seat_of(self, player: int) -> int:
+    def _seat_of(self, name: str) -> int:
         """A rematch starts one name later, and nobody's number may change with it."""
-        name, dealt = self.game.players[player], len(self.match.states[0].players)
+        player, dealt = self.game.players.index(name), len(self.match.states[0].players)
         if is_numbered(name):
             return min(int(name.split()[1]) or 1, MOST_PLAYERS)
         first = self.record.equipment.get("first seat", 1)
@@ -120,19 +116,23 @@ class NobsHost(Host[Nobs]):
 
     def rematch_options(self) -> dict[str, Any]:
         names, options = self.rematch_players(), super().rematch_options()
-        return (
-            options | {"first-seat": self._seat_of(self.game.players.index(names[0]))} if names else options
-        )
+        return options | {"first-seat": self._seat_of(names[0])} if names else options
 
     def change_players(self, label: str, line: Line) -> None:
         """Somebody who only seemed to have left is not dealt in again."""
         change, absent = cast(NobsLine, line), self.naming.absent
         if absent and change.get("join") == absent:
-            self.editor.add_all(label, [{"seat": name} for name in (absent, *self.game.seated)])
-        elif reasons := self.game.follow(change)[1]:
-            raise RefusedError("not-now", wording.reasons_text(reasons))
+            self.editor.add(label, *(NobsLine(seat=name) for name in (absent, *self.game.seated)))
+            self.corrected()
         else:
-            self.editor.add_all(label, [change])
+            self.play(change, label)
+
+    def play(self, line: NobsLine, label: str = "") -> None:
+        """Log a move that somebody tapped or pressed, or refuse it."""
+        after, reasons = self.game.follow(line)
+        if reasons:
+            raise RefusedError("not-now", wording.reasons_text(reasons))
+        self.editor.add(label or wording.narrate(self.game, line, after), line)
         self.corrected()
 
     @property
@@ -174,9 +174,9 @@ class NobsHost(Host[Nobs]):
 
     def result(self) -> Result:
         """No name is given a result until it is known to be on the right seat."""
-        return (
-            results.result_of(self.match, self.over) if self.naming.known else Result(len(self.match.lines))
-        )
+        if not self.naming.known:
+            return Result(len(self.match.lines))
+        return results.result_of(self.match, self.over)
 
     def describe(self) -> Answer:
         referee = self.referee if self.refereeing else None
@@ -202,11 +202,8 @@ class NobsHost(Host[Nobs]):
     def questions(self) -> list[Question]:
         """Who is who comes first at the end, and last before it, since the buttons answer the first."""
         referee, names = self.referee if self.refereeing else None, list(self.naming.questions())
-        asked = (
-            []
-            if self.over or (self.game.ending and self.turns.behind)
-            else list(questions.ask(self.match, referee, self.recounted))
-        )
+        silent = self.over or (self.game.ending and self.turns.behind)
+        asked = [] if silent else list(questions.ask(self.match, referee, self.recounted))
         asked = names + asked if self.game.ending else asked + names
         return [each for each in asked if each["id"] not in self.put_off and not self.abandoned]
 
@@ -262,7 +259,7 @@ class NobsHost(Host[Nobs]):
         if (self.refereeing or self.game is not self._told) and self.naming.known:
             self.turns.remember_seats()
         if self.game is not self._told:
-            self._tell_news(self._told, self.game)
+            self._tell_news(self._told)
             self._told, self.recounted = self.game, []
         self._tell_winners()
         self.learner.follow_play(self.game.board, over=self.over or self.wants is not None)
@@ -274,7 +271,7 @@ class NobsHost(Host[Nobs]):
             self._report_questions(asked)
         self._watch_edge()
         if not self._ticked and self.camera and self.game.players and not self.match.lines:
-            self.caller.tell_seats([self._seat_of(player) for player in self.game.order])
+            self.caller.tell_seats([self._seat_of(name) for name in self.game.seated])
         self._ticked = True
         self.caller.tell_turn()
         self.caller.tell_questions(asked, at_box=self.yes_or_no if self.camera else None)
@@ -363,9 +360,9 @@ class NobsHost(Host[Nobs]):
                 self._asked.add(each["id"])
                 self.room.reports.append(reports.report_question(each))
 
-    def _tell_news(self, before: Nobs, game: Nobs) -> None:
+    def _tell_news(self, before: Nobs) -> None:
         self.caller.tell_moves(before)
-        if _turn_of(before) != _turn_of(game):
+        if before.turn_key != self.game.turn_key:
             self.restart_turn_clock()
 
     @property

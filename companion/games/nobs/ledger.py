@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from companion.games.nobs.alignment import Alignment, Seen, find_alignment
-from companion.games.nobs.cell_states import CellState, Dismissed, Pending, Played, Undone
+from companion.games.nobs.cell_states import CellState, Dismissed, Pending, Played, Status, Undone
 from companion.games.nobs.opening import Opening
 from companion.games.nobs.spares import group_at, is_kind
 from companion.rules.match import Match
@@ -41,6 +41,10 @@ class Ledger:
     def pending(self) -> dict[Cell, Pending]:
         """In the order in which they were laid."""
         return dict(sorted(self.all(Pending).items(), key=lambda entry: entry[1].laid_at))
+
+    @property
+    def fouls(self) -> list[Pending]:
+        return [card for card in self.pending.values() if card.status is Status.FOUL]
 
     @property
     def disputed(self) -> list[Cell]:

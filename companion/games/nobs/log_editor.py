@@ -17,11 +17,6 @@ _TICK = 0.002  # seconds between two stamps that would be the same
 Explain = Callable[[Sequence[NobsLine]], list[NobsLine]]
 
 
-def lines_of(match: Match[Nobs]) -> list[NobsLine]:
-    """A match holds only lines that the rules have accepted."""
-    return cast(list[NobsLine], match.lines)
-
-
 class LogEditor:
     """In camera play each line has `at`: the seconds of play after which it happened."""
 
@@ -38,7 +33,8 @@ class LogEditor:
 
     @property
     def lines(self) -> list[NobsLine]:
-        return lines_of(self.match)
+        """A match holds only lines that the rules have accepted."""
+        return cast(list[NobsLine], self.match.lines)
 
     @property
     def first_move(self) -> int:
@@ -69,15 +65,15 @@ class LogEditor:
     def line_of(self, cell: Cell) -> int:
         return next(n for n, line in enumerate(self.lines) if _lays_in(line, [cell]))
 
+    def before(self, cell: Cell) -> Nobs:
+        """The game just before that card was laid."""
+        return self.match.states[self.line_of(cell)]
+
     def player_of(self, cell: Cell) -> str | None:
-        return self.match.states[self.line_of(cell)].next
+        return self.before(cell).next
 
-    def add(self, line: NobsLine) -> None:
-        """A move that somebody tapped or pressed. The caller has checked it."""
-        self.add_all(wording.narrate(self.game, line, self.game.follow(line)[0]), [line])
-
-    def add_all(self, label: str, lines: Sequence[NobsLine]) -> None:
-        """Several lines that one undo takes back."""
+    def add(self, label: str, *lines: NobsLine) -> None:
+        """One undo takes them all back."""
         self.splice(label, len(self.lines), lines)
 
     def splice(

@@ -40,11 +40,11 @@ class Naming:
         )
 
     def questions(self) -> Iterator[Question]:
-        game, editor = self._editor.game, self._editor
+        game = self._editor.game
         cards, remembered = len(game.board.cards), self._turns.belief.best.remembered
         # In the last game's seats, the first round will probably tell.
         if not self.opener_known and (game.ending or not remembered or cards > len(game.order)):
-            before = editor.match.states[editor.line_of(next(iter(game.board.cards)))]
+            before = self._editor.before(next(iter(game.board.cards)))
             at = before.order.index(before.turn)
             guess, *others = before.seated[at:] + before.seated[:at]
             yield question(

@@ -11,7 +11,7 @@ from companion.games.nobs.results import out_by_count
 from companion.rules.match import Match
 from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.placing import Reason
-from companion.table.commands import Question, choice, no, question, yes
+from companion.table.commands import Choice, Question, choice, no, question, yes
 from companion.table.wording import counted, listed
 
 _DRAWS_OFFERED, _HANDS_OFFERED = 8, 5
@@ -20,7 +20,6 @@ PATIENCE_SECONDS = 12.0
 DISPUTE_SECONDS = 2.0  # an arm of the table's colour can hide a card for this long
 REREAD_SECONDS = 4.0  # a hand or its shadow often spoils the first look at a card
 STUCK_SECONDS = 45.0  # with the pile empty and no card laid
-_PLAY_ON = no(choice("Play on", "put_off", question="stalemate"))
 
 
 def ask(match: Match[Nobs], referee: Referee | None, recounted: Sequence[int]) -> Iterator[Question]:
@@ -40,26 +39,19 @@ def ask(match: Match[Nobs], referee: Referee | None, recounted: Sequence[int]) -
         yield _about_last_card(match, "out", game.finished[-1])
     # People who go on drawing have not given up.
     drawing = waiting and "inferred" in (match.lines or [{}])[-1]
-    if (
-        game.next
-        and game.may_call_stalemate
-        and game.turns_without_card >= len(game.still_in)
-        and not drawing
-    ):
-        text = "A whole round has gone by with no card laid. Is everyone stuck?"
-        yield question(
-            "stalemate", text, yes(choice("Call a stalemate", "call_stalemate")), _PLAY_ON, about="ending"
-        )
-    elif (
-        referee
-        and referee.turns.active
-        and game.next
-        and not game.pile
-        and referee.quiet_for >= STUCK_SECONDS
-    ):
-        text = "The pile is empty, and no card has been laid for a while. Is everyone stuck?"
+    if not game.next:
+        return
+    if game.may_call_stalemate and game.turns_without_card >= len(game.still_in) and not drawing:
+        stuck = choice("Call a stalemate", "call_stalemate")
+        yield _about_stalemate("A whole round has gone by with no card laid.", stuck)
+    elif referee and referee.turns.active and not game.pile and referee.quiet_for >= STUCK_SECONDS:
         stuck = choice("Yes, nobody can play", "nobody_can_play")
-        yield question("stalemate", text, yes(stuck), _PLAY_ON, about="ending")
+        yield _about_stalemate("The pile is empty, and no card has been laid for a while.", stuck)
+
+
+def _about_stalemate(why: str, stuck: Choice) -> Question:
+    play_on = choice("Play on", "put_off", question="stalemate")
+    return question("stalemate", f"{why} Is everyone stuck?", yes(stuck), no(play_on), about="ending")
 
 
 def _about_cards(match: Match[Nobs], referee: Referee) -> Iterator[Question]:

@@ -79,11 +79,8 @@ class Referee:
     def review(self, *, afresh: bool = False) -> None:
         """Go over the last view. `afresh` reopens standing fouls, because the log was corrected."""
         self.ledger.compare()
-        if (
-            self.ledger.disputed
-            and len(self.game.board.cards) <= MOST_MIRRORED
-            and (twins := self.ledger.mirror_image())
-        ):
+        may_be_mirrored = self.ledger.disputed and len(self.game.board.cards) <= MOST_MIRRORED
+        if may_be_mirrored and (twins := self.ledger.mirror_image()):
             self.turns.mirror()
             self._editor.mirror(twins)
             self.ledger.cells, self.ledger.aligned = {}, False
@@ -100,8 +97,8 @@ class Referee:
         self._gather()
         if self.holding and all(card.status is not Status.NEW for card in self.ledger.pending.values()):
             return
-        for card in self.ledger.pending.values():
-            if afresh and card.status is Status.FOUL and self._verdict_has_changed(card):
+        for card in self.ledger.fouls:
+            if afresh and self._verdict_has_changed(card):
                 card.status = Status.NEW
         self._commit()
         for card in self.ledger.pending.values():

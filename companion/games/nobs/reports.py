@@ -52,13 +52,10 @@ def report_summary(match: Match[Nobs]) -> Report:
         before.next for before, line in zip(match.states, match.lines, strict=False) if lays_card(line)
     ]
     hands = ", ".join(f"{name} {hand}" for name, hand in zip(game.players, game.hands, strict=True))
-    turn = (
-        f"{game.next} is next."
-        if game.next
-        else wording.ending_text(game)
-        if game.players
-        else "No arms were seen."
-    )
+    if game.next:
+        turn = f"{game.next} is next."
+    else:
+        turn = wording.ending_text(game) if game.players else "No arms were seen."
     return Report(
         {
             "event": "summary",

@@ -30,18 +30,10 @@ class Signaller:
     def light(self) -> Light:
         """A function of the present state, so that it cannot be left stuck."""
         ledger = self._referee.ledger
-        if self._fouls():
+        if ledger.fouls:
             return Light.FOUL
-        if any(
-            (
-                ledger.pending,
-                ledger.disputed,
-                ledger.all(Undone),
-                ledger.crooked,
-                self._referee.game.board.last in ledger.unread,
-                self._referee.turns.out_of_turn,
-            )
-        ):
+        untidy = any((ledger.pending, ledger.disputed, ledger.all(Undone), ledger.crooked))
+        if untidy or self._referee.game.board.last in ledger.unread or self._referee.turns.out_of_turn:
             return Light.UNSURE
         return Light.LEGAL if self.approving else Light.READY
 
@@ -85,17 +77,14 @@ class Signaller:
         )
         return card.judged_at + delay + (SLIDE_SECONDS if fits_next_door else 0)
 
-    def _fouls(self) -> list[Pending]:
-        return [card for card in self._referee.ledger.pending.values() if card.status is Status.FOUL]
-
     def _unsounded(self) -> list[Pending]:
-        fouls = [card for card in self._fouls() if not card.buzzed]
-        return [card for card in fouls if card.seen.cell not in self._referee.ledger.hidden]
+        ledger = self._referee.ledger
+        return [card for card in ledger.fouls if not card.buzzed and card.seen.cell not in ledger.hidden]
 
     def _quiet(self, now: float) -> bool:
-        game, referee = self._referee.game, self._referee
+        game, ledger = self._referee.game, self._referee.ledger
         dealing = not game.board.cards
-        packing_up = bool(game.ending or referee.ledger.disputed) or len(self._fouls()) > MOST_LIFTED_AT_ONCE
+        packing_up = bool(game.ending or ledger.disputed) or len(ledger.fouls) > MOST_LIFTED_AT_ONCE
         return dealing or packing_up or now < self._hushed_until
 
 

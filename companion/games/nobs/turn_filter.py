@@ -112,11 +112,8 @@ class TurnFilter:
 
     def preview(self, clues: Sequence[Clue], most: int) -> Belief:
         """The belief after other clues, from few hypotheses. Visits that were idle are taken to stay so."""
-        belief, story, busy = (
-            self.before(shared_length(self.clues, clues)),
-            self.beliefs[-1].best.story,
-            set(),
-        )
+        belief = self.before(shared_length(self.clues, clues))
+        story, busy = self.beliefs[-1].best.story, set()
         while story and story.clue >= belief.clues:
             busy.add(self.clues[story.clue].at)
             story = story.before

@@ -71,6 +71,11 @@ class Nobs(Turns):
         return self.players[self.turn] if len(self.order) > 1 and not self.ending else None
 
     @property
+    def turn_key(self) -> tuple[str | None, int, int]:
+        """Changes with each new turn, even if it is the same player's."""
+        return self.next, len(self.board.cards), self.turns_without_card
+
+    @property
     def may_call_stalemate(self) -> bool:
         return not self.board.needs_balls and not (self.house_rules.play_out_the_pile and self.pile)
 
@@ -199,9 +204,8 @@ class Nobs(Turns):
             case moves.Deal():
                 return Nobs.deal(self.deck.values(), move.players, self.house_rules)
             case Join():
-                return self.changed(players=with_item(self.players, move.player, move.name)).after_change(
-                    move
-                )
+                players = with_item(self.players, move.player, move.name)
+                return self.changed(players=players).after_change(move)
             case Leave():
                 game = self.after_change(move)
                 return game._end_if_certain() if len(game.order) > 1 else game.changed(ending=None)
