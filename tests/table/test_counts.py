@@ -258,7 +258,7 @@ def test_a_card_taken_from_another_hand_is_announced(table):
 
 
 def test_a_doubtful_draw_is_not_told_until_the_next_card_shows_it(table):
-    draw(table, "Ann", took=0.3)
+    draw(table, "Ann", took=0.2)
     assert (table.game["next"], told(table, "drew"), table.game["players"][0]["sure"]) == ("Ann", [], False)
     lay(table, "Bo")
     assert (standing(table), told(table, "drew")) == (("Cy", [6, 4, 5, 5]), ["Ann"])

@@ -34,8 +34,18 @@ def test_whole_rounds_of_unseen_draws_add_up():
         belief = after_cards(*[0, 180] * (cards // 2), watched=watched)
         return belief.chance(lambda each: each.turns.hands == (6 - cards // 2,) * 2)
 
-    assert chance_of_none(8, watched=False) < chance_of_none(2, watched=False) < 0.95
+    assert chance_of_none(8, watched=False) < chance_of_none(4, watched=False) < 0.95
     assert chance_of_none(8, watched=True) > 0.95
+
+
+def test_a_small_hand_is_likelier_to_have_passed_unseen():
+    def chance_of_a_round(hand):
+        belief = Belief.of(openings([(Turns((hand, hand), 40, (0, 1)), 1)], []))
+        for at in range(2):
+            belief = belief.after(Clue(9 * at, 180 * at, effects=(Effect(),)))
+        return belief.chance(lambda each: each.turns.pile < 40)
+
+    assert chance_of_a_round(3) > 3 * chance_of_a_round(6)
 
 
 def test_a_card_credited_to_the_arm_before_puts_no_two_names_on_one_seat():
@@ -63,7 +73,7 @@ def test_counts_held_at_95_in_100_are_right_that_often(pile):
 def test_fitting_moves_a_rate_towards_the_recordings():
     no_passes = [Clue(9 * n, 180 * n, effects=(Effect(),)) for n in range(8)]
     *_, (rates, _) = improve([(TWO_SEATS, no_passes)], Rates(), 1)
-    assert rates.passes < Rates().passes
+    assert rates.misfit < Rates().misfit
 
 
 @cache

@@ -9,11 +9,11 @@ from companion.games.nobs.clues import Clue, Effect
 from companion.games.nobs.seating import ANYWHERE, Seat, Seating, learnt
 from companion.games.nobs.turn_rates import Rates
 from companion.rules.nobs import moves
-from companion.rules.nobs.turns import Effects, Turns
+from companion.rules.nobs.turns import HAND_SIZE, Effects, Turns
 from companion.rules.roster import Join, Leave
 
 # Chances of what recordings show too seldom to be fitted.
-NO_BALLS = 0.22  # in a hand of six from the rulebook's deck
+NOT_BALLS = 0.78  # for each card of a hand from the rulebook's deck
 OTHER_SEATS = 0.05  # people do not sit as they did in the last game
 OUT_OF_TURN = 0.005  # for each other player
 ABSENT = 0.004  # a name on the list is not at the table
@@ -149,11 +149,11 @@ class Options:
             return rates.passes_on_last_card
         if passes >= len(turns.order) - len(turns.finished):
             return rates.passes_again
-        if not turns.begun:
-            return NO_BALLS
-        if self._clue.needs_balls:
-            return rates.passes_for_balls
-        return rates.passes_after_another if passes else rates.passes
+        # A hand grows past its first size only with cards that have not fitted, and those help little.
+        cards = min(max(turns.hands[turns.turn], 1), HAND_SIZE)
+        if not turns.begun or self._clue.needs_balls:
+            return NOT_BALLS**cards
+        return (rates.misfit_after_pass if passes else rates.misfit) ** cards
 
     def _ways(self) -> list[_Way]:
         """To the player in turn, and to each later one if those between passed or left unseen."""

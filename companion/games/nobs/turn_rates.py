@@ -12,11 +12,11 @@ FITTED_FILE = Path(__file__).with_name("turn_rates.json")
 
 @dataclass(frozen=True)
 class Rates:
+    # The chance that one card of a hand fits nowhere
+    misfit: float = 0.7
+    misfit_after_pass: float = 0.78  # where somebody else has just been unable to play
     # The chance that the player in turn cannot play
-    passes: float = 0.3
-    passes_after_another: float = 0.5
     passes_again: float = 0.7  # on the same board as their last pass
-    passes_for_balls: float = 0.3
     passes_on_last_card: float = 0.8
     finishes: float = 0.1  # of cards that are not a player's last: they finish a nob
     # What happens at the pile. The first three are where a table starts, and are then learnt from it.
