@@ -40,7 +40,7 @@ def fit(found: Sequence[Example]) -> dict[str, dict[str, float]]:
     for _ in range(ROUNDS):
         weights = [
             fit_logistic(
-                np.vstack([table, table]), both_ways, 0.3, np.append(share, 1 - share) * np.tile(counted, 2)
+                np.vstack([table, table]), both_ways, 0.1, np.append(share, 1 - share) * np.tile(counted, 2)
             )
             for table, share in zip(tables, passed, strict=True)
         ]

@@ -31,26 +31,9 @@ DEEP_BLUR = 0.5  # of the finest detail lost, as by a blur of a twentieth of a s
 # Three judges must all pass a card. Each weighs some of the evidence into log odds.
 # Fitted by `python -m companion.devtools.card_weights`.
 WEIGHTS = {
-    "drawing": {
-        "line": -5.5,
-        "usual line": 2.6,
-        "alone": -7.0,
-        "blur": -3.5,
-        "lead": 0.8,
-        "spacing": 3.9,
-        "plain": -0.1,
-        "constant": 11.5,
-    },
-    "marks": {"mark": -4.9, "usual mark": 1.9, "alone": -3.2, "blur": -2.6, "constant": 6.5},
-    "colours": {
-        "hue": -2.8,
-        "usual hue": 3.3,
-        "shortfall": -4.6,
-        "usual shortfall": 3.4,
-        "unlit": 6.0,
-        "unlit spacing": 12.8,
-        "constant": 5.7,
-    },
+    "drawing": {"line": -5.7, "usual line": 2.7, "alone": -7.0, "blur": -4.2, "lead": 0.8, "spacing": 4.3, "constant": 12.1},
+    "marks": {"mark": -4.8, "usual mark": 1.9, "alone": -3.1, "blur": -2.5, "constant": 6.4},
+    "colours": {"hue": -1.8, "usual hue": 2.4, "shortfall": -5.7, "usual shortfall": 4.9, "unlit": 1.9, "unlit spacing": 12.5, "constant": 7.7},
 }
 
 
@@ -74,7 +57,6 @@ def evidence_of(fit: Fit, lighting: Lighting, lead: float, spacing: float) -> Ev
         **{f"usual {name}": flaw for name, flaw in lighting.usual_flaws._asdict().items()},
         "alone": not lighting.known,
         "unlit": not lighting.knows_colours,
-        "plain": fit.plain,
         "lead": math.log(min(max(lead, 0), 0.3) + 0.02),
         "spacing": math.log(spacing),
         "unlit spacing": math.log(spacing) * (not lighting.knows_colours),

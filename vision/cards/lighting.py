@@ -36,9 +36,9 @@ class Swatch:
 
     @property
     def motley(self) -> bool:
-        """Whether its picture has more hues than one and its opposite."""
-        colours = self.products[0, 1:, 1:]
-        return bool(np.linalg.det(colours) > colours.trace() ** 2 / 20)
+        """Whether its picture has more hues than one and its opposite. Noise in black and white has none."""
+        brightness, colours = self.products[0, 0, 0], self.products[0, 1:, 1:]
+        return bool(np.linalg.det(colours) > (colours.trace() + brightness / 50) ** 2 / 20)
 
 
 class Lighting:

@@ -142,8 +142,12 @@ class Patch:
         match = self._compare(self._finalists(candidates, leeway), costs, lighting)
         if is_card(match.fit) or (match.named and lighting.known and match.fit.detail > CARD_DETAIL / 2):
             return match
+        plain = match.fit.plain and match.named
+        # A plain picture slides off an edge on to any even surface, so there too a card must stand out.
+        if plain and not Patch(deck, self._image, match.pose)._looks_like_a_card(lighting, plain):
+            return None
         # A poor fit may have dragged the pose anywhere, and a plain card has nothing to fix it by.
-        return replace(match, pose=self._pose) if cardlike(match.fit.plain and match.named) else None
+        return replace(match, pose=self._pose) if cardlike(plain) else None
 
     def _looks_like_a_card(self, lighting: Lighting, plain: bool) -> bool:
         if not lighting.known:
