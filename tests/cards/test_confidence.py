@@ -7,6 +7,10 @@ import pytest
 from companion.simulator.stills import still
 from tests.cards.boards import SIZE, conditions, deck, faults, laid_out, recogniser, row_of, scene, square
 from vision.cards import Recogniser, name_of
+from vision.cards.lighting import Lighting
+from vision.cards.poses import pose_of
+from vision.cards.reading import Patch
+from vision.cards.templates import Templates
 from vision.sightings import Reference
 from vision.tracking.board import NEIGHBOURHOOD
 
@@ -288,3 +292,26 @@ def test_a_diamond_that_the_deck_lacks_is_no_sure_square_lying_askew():
     row = [tile(each, RED) for each in ("circle", "square", "diamond", "circle")]
     cards = reader.scan(laid_out(row, ground=(150, 180, 210))[0])
     assert sum(each.sure for each in cards) == 3
+
+
+def test_only_a_card_of_several_hues_is_trusted_to_show_how_hues_are_turned():
+    def is_motley(picture):
+        noise = np.random.default_rng(0).integers(0, 6, picture.shape, np.uint8)
+        image, centres = laid_out([picture])
+        patch = Patch(Templates([Reference("a", picture + noise)]), image, pose_of(square(centres[0], 80)))
+        return patch.read(Lighting()).swatch().motley
+
+    assert not is_motley(tile("circle", (230, 230, 230)))
+    assert not is_motley(tile("circle", RED))
+    assert is_motley(cv2.circle(tile("circle", RED), (60, 60), 28, (20, 200, 220), cv2.FILLED))
+
+
+def test_the_edge_of_a_sheet_of_paper_is_no_blank_tile():
+    blank = cv2.rectangle(np.full((80, 80, 3), (60, 110, 40), np.uint8), (4, 4), (75, 75), (235,) * 3, -1)
+    reader = Recogniser([*deck().references(), Reference("blank", blank, (0,) * 4)])
+    image, _ = laid_out([deck().pictures["s20"], deck().pictures["s31"]])
+    others = reader.scan(image)
+    image[80:160, 240:320] = blank
+    assert reader.read_cell(image, square((280, 120), 80), others).sure
+    image[80:104, 240:], image[104:, 240:] = (60, 110, 40), 235
+    assert reader.read_cell(image, square((280, 120), 80), others) is None

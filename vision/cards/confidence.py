@@ -31,9 +31,25 @@ DEEP_BLUR = 0.5  # of the finest detail lost, as by a blur of a twentieth of a s
 # Three judges must all pass a card. Each weighs some of the evidence into log odds.
 # Fitted by `python -m companion.devtools.card_weights`.
 WEIGHTS = {
-    "drawing": {"line": -5.7, "usual line": 2.7, "alone": -7.5, "blur": -3.3, "lead": 0.8, "spacing": 4.0, "constant": 11.9},
-    "marks": {"mark": -4.6, "usual mark": 1.8, "alone": -2.9, "blur": -2.5, "constant": 6.3},
-    "colours": {"hue": -2.7, "usual hue": 3.4, "shortfall": -5.3, "usual shortfall": 4.3, "unlit": 0.2, "unlit spacing": 11.6, "constant": 7.8},
+    "drawing": {
+        "line": -5.8,
+        "usual line": 2.8,
+        "alone": -7.5,
+        "blur": -3.6,
+        "lead": 0.8,
+        "spacing": 4.4,
+        "constant": 12.7,
+    },
+    "marks": {"mark": -4.9, "usual mark": 1.9, "alone": -3.2, "blur": -2.7, "constant": 6.5},
+    "colours": {
+        "hue": -2.4,
+        "usual hue": 2.6,
+        "shortfall": -5.0,
+        "usual shortfall": 4.5,
+        "unlit": 2.6,
+        "unlit spacing": 12.5,
+        "constant": 8.2,
+    },
 }
 
 

@@ -30,12 +30,6 @@ class Lattice:
         self._corners = np.empty((0, 4, 2))
         self._pitches: list[float] = []
 
-    def copy(self) -> "Lattice":
-        twin = Lattice()
-        twin.poses, twin._pitches = dict(self.poses), list(self._pitches)
-        twin._cells, twin._corners = self._cells, self._corners  # replaced, never changed in place
-        return twin
-
     @property
     def pitch(self) -> float:
         return sorted(self._pitches)[len(self._pitches) // 2] if self._pitches else USUAL_PITCH

@@ -34,11 +34,16 @@ class Swatch:
     flaws: Callable[["Lighting"], Flaws]  # slow, and not needed where a cell proves empty
     sure: bool  # it looks like its picture at every spot
 
-    @property
+    @cached_property
+    def coloured(self) -> bool:
+        """Whether its picture is more than black and white, whose hues are only noise."""
+        return bool(self.products[0, 1:, 1:].trace() > self.products[0, 0, 0] / 20)
+
+    @cached_property
     def motley(self) -> bool:
-        """Whether its picture has more hues than one and its opposite. Noise in black and white has none."""
-        brightness, colours = self.products[0, 0, 0], self.products[0, 1:, 1:]
-        return bool(np.linalg.det(colours) > (colours.trace() + brightness / 50) ** 2 / 20)
+        """Whether its picture has more hues than one and its opposite."""
+        colours = self.products[0, 1:, 1:]
+        return self.coloured and bool(np.linalg.det(colours) > colours.trace() ** 2 / 20)
 
 
 class Lighting:
@@ -47,11 +52,11 @@ class Lighting:
         self.cards, self._swatches = np.reshape(cards, (-1, 2)), swatches
         self.known = bool(swatches)
         # A row of orange cards that the deck lacks must not teach that red looks orange here. But where
-        # nothing is sure, cards of several colours can show that a printer has shifted them all.
-        any_sure = any(each.sure for each in swatches)
-        self._trusted = [each.sure if any_sure else each.motley for each in swatches]
-        self.motley = any(each.motley for each in compress(swatches, self._trusted))
-        self.knows_colours = any(self._trusted)
+        # no colour is sure, cards of several colours can show that a printer has shifted them all.
+        any_sure = any(each.sure and each.coloured for each in swatches)
+        self._show_hues = [each.sure and each.coloured if any_sure else each.motley for each in swatches]
+        self.motley = any(each.motley for each in compress(swatches, self._show_hues))
+        self.knows_colours = any(self._show_hues)
         self.gain, self._depth, self.response = 1.0, 1.0, _UNCHANGED
         self.usual_score = SCORE_ALONE
         self._offset, self._tolerance = np.zeros(3), TINT_ALONE
@@ -61,7 +66,8 @@ class Lighting:
     def _learn(self, swatches: Sequence[Swatch]) -> None:
         products = np.array([each.products for each in swatches])
         all_printed, all_seen = products.sum(axis=0).trace(axis1=1, axis2=2).tolist()
-        printed, seen = products[self._trusted].sum(axis=0)
+        trusted = np.logical_or(self._show_hues, [each.sure for each in swatches])
+        printed, seen = products[trusted].sum(axis=0)
         self.gain = max(all_seen, 1e-6) / max(all_printed, 1e-6)
         caution = _UNCHANGED * (CAUTION * all_printed / len(swatches) + 1e-6)
         self.response = (seen / self.gain + caution) @ np.linalg.inv(printed + caution)
@@ -81,7 +87,7 @@ class Lighting:
     def usual_flaws(self) -> Flaws:
         """What the deck's own cards leave unexplained here, or 0. Medians ignore one misread neighbour."""
         flaws = [each.flaws(self) for each in self._swatches]
-        _, _, hue, shortfall, _ = _medians(compress(flaws, self._trusted))
+        _, _, hue, shortfall, _ = _medians(compress(flaws, self._show_hues))
         return _medians(flaws)._replace(hue=hue, shortfall=shortfall)
 
     def lit(self, printed: Array) -> Array:

@@ -23,7 +23,7 @@ from vision.cards.confidence import (
 )
 from vision.cards.features import features_of, lengths, straighten, tint_of, with_grain, without_light
 from vision.cards.lighting import Lighting, Swatch
-from vision.cards.poses import QUARTER_TURNS, Array, Pose, project, share_inside, similarity
+from vision.cards.poses import QUARTER_TURNS, Array, Pose, centre_of, project, share_inside, similarity
 from vision.cards.templates import (
     COARSE,
     COARSE_INNER,
@@ -140,11 +140,14 @@ class Patch:
             return None
         candidates = replace(candidates, scores=scores).only(np.argsort(-scores))
         match = self._compare(self._finalists(candidates, leeway), costs, lighting)
-        if is_card(match.fit) or (match.named and lighting.known and match.fit.detail > CARD_DETAIL / 2):
+        fit = match.fit
+        # Sheen can leave a ground as bright as its art, whose outline then shows only in colour.
+        outlined = fit.detail > CARD_DETAIL / 2 or (fit.score > WELL_ALIGNED and not fit.plain)
+        if is_card(fit) or (match.named and lighting.known and outlined):
             return match
-        plain = match.fit.plain and match.named
-        # A plain picture slides off an edge on to any even surface, so there too a card must stand out.
-        if plain and not Patch(deck, self._image, match.pose)._looks_like_a_card(lighting, plain):
+        plain = fit.plain and match.named
+        # A plain picture slides off an edge on to any even surface, such as a sheet of paper.
+        if plain and np.abs(project(np.linalg.inv(self._pose), centre_of(match.pose))).max() > 1.25 * REACH:
             return None
         # A poor fit may have dragged the pose anywhere, and a plain card has nothing to fix it by.
         return replace(match, pose=self._pose) if cardlike(plain) else None
