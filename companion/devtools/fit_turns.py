@@ -11,8 +11,7 @@ from pathlib import Path
 import click
 import cv2
 
-from companion.bench.play import games_from, summary
-from companion.bench.play_score import Score
+from companion.bench.play import games_from
 from companion.decks.deck import load_deck
 from companion.decks.references import references_of
 from companion.games.nobs.clues import Clue
@@ -58,13 +57,10 @@ def record(folder: Path, films: Sequence[Path], games: int, seed: int) -> None:
             for frame in iter(source.read, None):
                 game.see(frame)
         keep(film.stem, game, truth["summary"]["hands"])
-    score = Score()
     seeds = [each for each in range(seed, seed + games) if not (folder / f"{each}.clues").exists()]
     for each, players in zip(seeds, games_from(seeds), strict=True):
-        score.add(players.play())
+        players.play()
         keep(str(each), players.game, players.turns[-1].after.hands)
-    if seeds:
-        click.echo("\n".join([*score.faults, *summary(score)]))
 
 
 @main.command()

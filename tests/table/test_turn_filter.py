@@ -48,14 +48,6 @@ def test_a_small_hand_is_likelier_to_have_passed_unseen():
     assert chance_of_a_round(3) > 3 * chance_of_a_round(6)
 
 
-def test_a_card_credited_to_the_arm_before_puts_no_two_names_on_one_seat():
-    belief = Belief.of(openings([(Turns.dealt(4, 74), 1)], []))
-    for at, angle in enumerate((0, 90, 90.3, 270, 4, 86, 180)):
-        belief = belief.after(Clue(2 * at, angle, effects=(Effect(),)))
-    assert belief.best.layers == (0, 1, 2, 3, 0, 1, 2)
-    assert (belief.best.seating.seats[2].angle, belief.best.seating.seats[2].sightings) == (180, 1)
-
-
 def test_what_is_pruned_is_not_forgotten():
     clue, belief = Clue(99, effects=(Effect(),)), after_cards(0, 180)
     assert belief.after(clue, most=2).kept < belief.after(clue).kept < 1

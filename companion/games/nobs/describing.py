@@ -1,12 +1,13 @@
 """A game of Nobs as the page is told it."""
 
 import math
+from collections.abc import Iterable
 
 from companion.games.nobs import wording
 from companion.games.nobs.cell_states import Pending, Status, Undone
 from companion.games.nobs.referee import Referee
 from companion.rules.match import Match
-from companion.rules.nobs.board import Board, Placement
+from companion.rules.nobs.board import Board, Cell, Placement
 from companion.rules.nobs.game import Ending, Nobs
 from companion.rules.nobs.placing import Verdict
 from companion.table.commands import Answer
@@ -159,23 +160,16 @@ def _verdict(match: Match[Nobs], referee: Referee | None) -> Answer | None:
     cards = _open_cards(referee) if referee else []
     waiting = [card for card in cards if card.seen.cell == board.last or card.seen.cell not in board.unnamed]
     if card := min(waiting, key=lambda card: card.status is not Status.FOUL, default=None):
-        shown = _pending_card(board, card)
-        foul = card.status is Status.FOUL
-        text = wording.verdict_text(board, card.placement, card.verdict) if foul else _DOUBTS[card.status]
-        return {
-            "state": "foul" if foul else "unsure",
-            "text": text,
-            "cell": shown["cell"],
-            "faults": shown["faults"],
-        }
+        if card.status is not Status.FOUL:
+            return _call("unsure", _DOUBTS[card.status], card.seen.cell)
+        text = wording.verdict_text(board, card.placement, card.verdict)
+        return _call("foul", text, card.seen.cell, describe_faults(board, card.placement, card.verdict))
     if referee and (names := referee.turns.out_of_turn) and board.last:
-        return {
-            "state": "unsure",
-            "text": wording.out_of_turn(*names),
-            "cell": list(board.last),
-            "faults": [],
-        }
+        return _call("unsure", wording.out_of_turn(*names), board.last)
     if match.lines and "place" in match.lines[-1]:
-        text = f"{_narrated(match, len(match.lines) - 1)}."
-        return {"state": "legal", "text": text, "cell": match.lines[-1]["cell"], "faults": []}
+        return _call("legal", f"{_narrated(match, len(match.lines) - 1)}.", match.lines[-1]["cell"])
     return None
+
+
+def _call(state: str, text: str, cell: Cell, faults: Iterable[Answer] = ()) -> Answer:
+    return {"state": state, "text": text, "cell": list(cell), "faults": list(faults)}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from companion.games.nobs.clues import Clue
 from companion.games.nobs.hypotheses import WRONG_COUNT, Hypothesis, Option, Options, Story
-from companion.games.nobs.seating import turn_between
 from companion.games.nobs.turn_rates import FITTED, Rates
 from companion.rules.match import shared_length
 from companion.rules.nobs import moves
@@ -21,9 +20,6 @@ WORK_AT_ONCE = 800
 # Only so many of the latest beliefs are kept, and one in so many before them, since a large heap makes
 # Python's garbage collector pause.
 BELIEFS_KEPT = 24
-# When vision misses the arm that laid a card, it may credit the one before. Two reaches are seldom as
-# alike as this.
-SAME_REACH_DEGREES, SAME_REACH_SECONDS = 2.0, 4.0
 
 Weighted = tuple[float, Hypothesis]
 
@@ -34,7 +30,6 @@ class Belief(NamedTuple):
     log_evidence: float = 0.0  # of those clues
     kept: float = 1.0  # the share of all probability that has not been pruned along the way
     work: int = 0  # the options that the latest clue had
-    reach: tuple[float, float] = (-math.inf, 0.0)  # the time and angle of the latest arm to lay a card
 
     @classmethod
     def of(cls, hypotheses: Iterable[Weighted]) -> "Belief":
@@ -49,15 +44,7 @@ class Belief(NamedTuple):
     def chance(self, holds: Callable[[Hypothesis], object]) -> float:
         return sum(weight for weight, each in self.hypotheses if holds(each))
 
-    def repeats_reach(self, clue: Clue) -> bool:
-        """Whether this is a card with the arm of the card before, which says nothing of who laid it."""
-        at, angle = self.reach
-        alike = clue.angle is not None and abs(turn_between(angle, clue.angle)) <= SAME_REACH_DEGREES
-        return bool(clue.effects) and alike and clue.at < at + SAME_REACH_SECONDS
-
     def after(self, clue: Clue, rates: Rates = FITTED, most: int = MOST_HYPOTHESES) -> "Belief":
-        reach = (clue.at, clue.angle) if clue.effects and clue.angle is not None else self.reach
-        clue = clue._replace(angle=None) if self.repeats_reach(clue) else clue
         options: list[Option] = []
         faintest = FAINTEST * (MOST_HYPOTHESES / most) ** 2
         recount = isinstance(clue.move, moves.SetHand | moves.SetHands)
@@ -80,7 +67,7 @@ class Belief(NamedTuple):
         total = sum(weight for weight, _ in options)
         kept = self.kept * sum(weight for weight, _ in likeliest) / total
         evidence = self.log_evidence + math.log(total)
-        return Belief(Belief.of(likeliest).hypotheses, self.clues + 1, evidence, kept, len(options), reach)
+        return Belief(Belief.of(likeliest).hypotheses, self.clues + 1, evidence, kept, len(options))
 
 
 class TurnFilter:

@@ -162,7 +162,6 @@ class TurnFollower:
             return Mover(game.next, game.on_last_card)
         watched = self._was_watched(clues[count - 1].at if count else at, at)
         clue = Clue(at, angle, effects=(Effect(),), needs_balls=game.board.needs_balls, watched=watched)
-        angle = None if belief.repeats_reach(clue) else angle
         belief = belief.after(clue._replace(blue_balls=game.house_rules.blue_balls), most=QUICK_HYPOTHESES)
         best, player = belief.best, belief.best.layers[-1]
         out = belief.chance(lambda each: each.layers[-1] == player and not each.turns.hands[player])
