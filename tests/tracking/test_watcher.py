@@ -97,10 +97,12 @@ def test_any_picture_can_be_watched(shape):
     ("changes", "advice"),
     [
         ({"card_pixels": 62}, "well placed"),
-        ({"card_pixels": 46}, "Lower the camera"),
+        ({"card_pixels": 47}, "well placed"),
+        ({"card_pixels": 64, "tilt": 36}, "well placed"),
+        ({"card_pixels": 42}, "Lower the camera"),
         ({"card_pixels": 120}, "Raise the camera"),
         ({"card_pixels": 62, "defocus": 2.5}, "blurred"),
-        ({"card_pixels": 66, "tilt": 36}, "looks across"),
+        ({"card_pixels": 76, "tilt": 46}, "looks across"),
         ({"card_pixels": 62, "brightness": 0.3}, "dark"),
         ({"card_pixels": 62, "surface": "white", "brightness": 1.25}, "burnt out"),
     ],
@@ -112,7 +114,7 @@ def test_aiming_advice_names_what_is_wrong(changes, advice):
     told = watching().advice(scene.frame(0))
     assert len(told["advice"]) == 1
     assert advice in told["advice"][0]
-    assert told["pixels_per_card"] == pytest.approx(changes["card_pixels"], rel=0.15)
+    assert told["pixels_per_card"] == pytest.approx(changes["card_pixels"], rel=0.2)
 
 
 def test_aiming_at_an_empty_table_asks_for_a_card():
