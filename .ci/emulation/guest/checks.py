@@ -77,6 +77,7 @@ def a_camera_that_comes_late_captures_in_the_right_colours():
     run("modprobe", "vimc")
     camera_becomes("ok")
     wait_until(lambda: high(*LAMPS) == {"green"}, 30, every=0.1)
+    page.get("/api/adult", {"adult": True})
     picture = Image.open(io.BytesIO(page.get("/api/camera/picture.jpg")))
     red, green, blue = picture.getpixel((picture.width * 3 // 16, picture.height * 3 // 4))
     assert min(red, green) > blue + 100, (red, green, blue)
