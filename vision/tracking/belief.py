@@ -45,6 +45,7 @@ class Spot:
     weighed: bool = False  # it has had its say on whether the picture is mirrored
     focus: float = 0  # at its best, since some art is soft in any focus
     held: bool = False  # at the last look
+    at_edge: bool = False  # it has been where people hold their cards, though it may have crept further in
     drifted: bool = False  # it has crept along by itself, as only a card in a hand does
     obscured: bool = False  # something that is neither a card nor the table showed at the last look
     fault: Cause | None = None  # what spoilt that look

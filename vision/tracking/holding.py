@@ -34,7 +34,8 @@ def weigh(spot: Spot, card: Sighting, scene: Scene, hands: HandTracker, at_board
     things: Mask = scene.difference.solid | (scene.difference.outlined & scene.visibility.covered)
     things |= scene.background.things
     touched = cv2.mean(things, ring := without(outer, inner | cards))[0] > TOUCHED
-    in_hand = not at_board and is_near_edge(place, scene)
+    spot.at_edge |= is_near_edge(place, scene)
+    in_hand = spot.at_edge and not at_board
     is_new = in_hand and not _was_there(place, scene)
     # Round a card that has just come, what has never changed is table, whatever its colour.
     if in_hand and _is_in_a_fan(ring, scene.altered | scene.difference.differs if is_new else ring, scene):

@@ -21,7 +21,7 @@ from vision.tracking.belief import DOUBTFUL, FAINT, HELD, PLAIN, Holds, Spot
 from vision.tracking.board import Board
 from vision.tracking.footprints import footprint, middle, points
 from vision.tracking.grid import side_of, turned_like
-from vision.tracking.holding import creeps, weigh
+from vision.tracking.holding import creeps, is_near_edge, weigh
 from vision.tracking.looking import Look, box_around
 from vision.tracking.pauses import Pause
 from vision.tracking.queue import FILLED
@@ -90,9 +90,10 @@ class Inspector:
         # Cards that nobody laid may be a pattern in the cloth, whose size proves nothing.
         if (square or not side) and not any(spot.witnessed for spot in board.cards.values()):
             sides.append(math.dist(*square[:2]) if square else None)
+        # Only part of a card may have shown as a change, and a first card may be large.
+        least = scene.side / scene.scale * (1 if is_near_edge(complex(*centre) * scene.scale, scene) else 2)
         for side in sides:
-            # Only part of a card may have shown as a change.
-            guess = side or min(max(width, height, scene.side / scene.scale), min(scene.size) / 4)
+            guess = side or min(max(width, height, least), min(scene.size) / 4)
             margin = max(1.2 * guess - min(width, height), 0.4 * guess)
             box = box_around(centre, width + 2 * margin, height + 2 * margin)
             found = found or look.search(box, side)

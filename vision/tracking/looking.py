@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.cards.poses import Array, corners_of, similarity
-from vision.cards.scanning import Box
+from vision.cards.scanning import SMALLEST_CARD, Box
 from vision.scene import Scene
 from vision.scene.thumbnails import Mask, grown, opened, square_around
 from vision.scene.visibility import Cause, card_fault, focus, has_blurred, is_washed_out
@@ -73,7 +73,8 @@ class Look:
         (x, y), sides, degrees = square
         side, scale = float(np.mean(sides)) + 1 - SMEAR_PIXELS, self.scene.scale
         upright = math.radians((degrees + 45) % 90 - 45)
-        return corners_of(similarity((x + 0.5) / scale, (y + 0.5) / scale, side / scale, upright))
+        pose = similarity((x + 0.5) / scale, (y + 0.5) / scale, side / scale, upright)
+        return corners_of(pose) if side / scale > SMALLEST_CARD else None
 
     def cards(self) -> Mask:
         return footprint(self.scene, [each.corners for each in self._board.sightings])
