@@ -30,6 +30,8 @@ STOP_THE_GUARDS_CLOCK = """{
         for (const timer of timers) if ((timer.left -= ms) <= 0 && timers.delete(timer)) timer.work();
     };
 }"""
+# Taps land as they would, but no frame has to be painted.
+UNPAINTED = "addEventListener('DOMContentLoaded', () => (document.documentElement.style.opacity = 0));"
 REST_THEN_PASS = """async ([version, ms]) => {
     const { link } = await import("/static/js/link.js");
     const end = performance.now() + 60_000;
@@ -125,7 +127,8 @@ class CrawlingTime:
 class Tapper:
     def __init__(self, room, table_time):
         self.party, self.table_time, self.met = room.party, table_time, set()
-        self.phones = [room.device(adult=True, guarded=True, script=STOP_THE_GUARDS_CLOCK) for _ in range(2)]
+        script = STOP_THE_GUARDS_CLOCK + UNPAINTED
+        self.phones = [room.device(adult=True, guarded=True, script=script) for _ in range(2)]
 
     @property
     def table(self):
