@@ -41,9 +41,9 @@ function topBar(screen, title) {
   const inside = link.view && route.name !== "table";
   const back = { href: screen.back ?? "#/", "aria-label": "Back" };
   return h(
-    "header.bar",
-    inside ? h("a.icon-button", back, icon("back")) : h("span.logo", referee("happy")),
-    h("h1", { tabindex: -1 }, title),
+    "header.bar.line",
+    inside ? h("a.icon-button", back, icon("back")) : h("span.logo.middle", referee("happy")),
+    h("h1.grow.name", { tabindex: -1 }, title),
     link.view && [resolve(screen.tools), iconButton("menu", "Menu", openMenu)],
   );
 }

@@ -17,5 +17,5 @@ export function captions({ announcements, voice }) {
   const offer = voice
     ? iconButton("sound", "The caller", () => openSheet("The caller", () => h(".list", voiceChoice())))
     : button("Call the game aloud", () => setVoice("everything"), { kind: "primary small", icon: "sound" });
-  return h(".captions", h("p.grow", lines.map(({ text }) => text).join(" ")), canSpeak && offer);
+  return h(".captions.row", h("p.grow", lines.map(({ text }) => text).join(" ")), canSpeak && offer);
 }

@@ -19,7 +19,7 @@ export const described = (label, hint) => h("span.grow", h("strong", label), hin
 
 /** A line in a `.list`. `target` is a link's address or a function. */
 export function listItem(name, label, hint, target, attributes = {}) {
-  const content = [h("span.item-icon", icon(name)), described(label, hint), icon("next")];
+  const content = [h("span.item-icon.middle", icon(name)), described(label, hint), icon("next")];
   if (typeof target === "string") return h("a.item", { key: label, href: target, ...attributes }, content);
   return h("button.item", { key: label, onclick: target, ...attributes }, content);
 }
@@ -81,7 +81,7 @@ export function lineForm(label, action, onsubmit, attributes = {}) {
 
 export function stepper(label, value, change, { least = -Infinity } = {}) {
   return h(
-    ".stepper",
+    ".stepper.line",
     iconButton("minus", `${label}: one less`, () => change(-1), {
       class: "repeats",
       disabled: value <= least,
@@ -114,7 +114,13 @@ export const pair = (die, timer, kind) =>
 export const loadingLine = (text = "Loading…") => h("p.loading", { role: "status" }, text);
 
 export function emptyState(name, title, text, ...actions) {
-  return h(".empty", h("span.empty-icon", icon(name)), h("h2", title), h("p.muted", text), actions);
+  return h(
+    ".empty",
+    h("span.empty-icon.middle.bright", icon(name)),
+    h("h2", title),
+    h("p.muted", text),
+    actions,
+  );
 }
 
 /** Attributes for a column that may have to scroll, which a keyboard can do only if it takes the focus. */

@@ -16,7 +16,7 @@ export function demoBanner({ game }, showsTable) {
   const own = game && !game.locked && !isSimulated(game);
   const watch = async () => (await act("new_game", SIMULATED)) && !showsTable && go("#/table");
   return h(
-    ".demo",
+    ".demo.line",
     h(
       "p.grow",
       h("strong", "This is a demo. "),

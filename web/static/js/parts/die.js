@@ -45,7 +45,7 @@ export function thrownDice(faces, roll) {
   const one = (face, index) =>
     dieFace(face, { key: `${roll}-${index}`, class: [tumbling && "tumbling", !face && "blank"] });
   return h(
-    ".dice",
+    ".dice.row",
     { role: "status", class: faces.length > 1 && "handful" },
     (faces.length ? faces : [null]).map(one),
   );

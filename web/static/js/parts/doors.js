@@ -57,7 +57,7 @@ function waitingRoom() {
   const hold = ["Hold ", h("b", "Timer"), " and ", h("b", "Cannot play"), " together for three seconds."];
   return hero("unsure", "Now go to the box", null, [
     h("p", { role: "status" }, hold),
-    h(".gesture", { "aria-hidden": true }, h("span", "Timer"), "+", h("span", "Cannot play")),
+    h(".gesture.line", { "aria-hidden": true }, h("span", "Timer"), "+", h("span", "Cannot play")),
     h("p.countdown", { role: "timer" }, `${secondsToWait} s left`),
   ]);
 }

@@ -28,7 +28,12 @@ export function answers(question, { picture, more } = {}) {
     ".answers",
     { role: "group", "aria-label": question.text },
     pictured,
-    h(".row.fill", more?.(question), worded, counts.length > 0 && h(".counts", "No, cards left:", counts)),
+    h(
+      ".row.fill",
+      more?.(question),
+      worded,
+      counts.length > 0 && h(".counts.line", "No, cards left:", counts),
+    ),
   );
 }
 
@@ -42,7 +47,7 @@ export function questions(asked, options) {
 export const prompt = (...words) => h("p.prompt", { "aria-live": "polite" }, words);
 
 export function tool(name, label, onclick, attributes = {}) {
-  return h("button.tool", { key: label, onclick, ...attributes }, icon(name), label);
+  return h("button.tool.column", { key: label, onclick, ...attributes }, icon(name), label);
 }
 
 export const undoTools = ({ undo, redo }) => [
@@ -89,7 +94,7 @@ export const endGameItem = () => listItem("flag", "End the game", null, endGame)
 
 export function result({ winners, options }, detail) {
   return h(
-    ".result",
+    ".result.line.bright",
     { role: "status" },
     icon("trophy"),
     h(".grow", h("h2", victory(winners, options)), detail && h("p", detail)),

@@ -17,7 +17,7 @@ export function deckGate({ you, settings }) {
 export function adultGate() {
   return h(
     ".hero.gate",
-    h("span.age", { "aria-hidden": true }, "18+"),
+    h("span.age.middle.bright", { "aria-hidden": true }, "18+"),
     h("h2", "Grown-ups only"),
     h("p.muted", "This game has rude words and cheeky cartoons. They stay off this device until you say so."),
     button("I'm 18 or over", () => setAdult(true), { kind: "primary big" }),

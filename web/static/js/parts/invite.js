@@ -20,7 +20,7 @@ export function inviteCard() {
   }
   return invite.draw(`${link.arrivals} ${link.view.invitation}`, ({ address, table, code }) =>
     h(
-      ".invite",
+      ".invite.column",
       h("img", {
         src: `/api/invite.svg?for=${encodeURIComponent(table)}`,
         alt: "QR code for joining this table",
@@ -38,7 +38,7 @@ export function inviteCard() {
 }
 
 /** The shared screen's side column, which ends with the way in. */
-export const sideColumn = (...content) => h(".side", SCROLLING, content, h(".card.join", inviteCard()));
+export const sideColumn = (...content) => h(".side.stack", SCROLLING, content, h(".card.join", inviteCard()));
 
 export function openInvite() {
   invite.reload();

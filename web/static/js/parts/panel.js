@@ -21,9 +21,9 @@ const BUTTONS = [
 export function lamps(panel) {
   const lamp = ([name, label, symbol]) =>
     h(
-      "li.lamp",
+      "li.lamp.column",
       { class: [name, panel[name] && "on"] },
-      h("span.bulb", icon(symbol)),
+      h("span.bulb.middle", icon(symbol)),
       h("span.lamp-label", label),
       h("span.unseen", panel[name] ? " on" : " off"),
     );
@@ -33,7 +33,7 @@ export function lamps(panel) {
 export function wholePanel(panel) {
   const key = ([name, label, colour]) =>
     h(
-      "button.box-key",
+      "button.box-key.column",
       {
         onclick: () => (name === "cannot_play" ? actInTurn : act)("press", { button: name }),
       },
@@ -41,7 +41,7 @@ export function wholePanel(panel) {
       label,
     );
   return h(
-    ".box",
+    ".box.column",
     lamps(panel),
     pips(panel.pips, `Die lights: ${panel.pips.filter(Boolean).length} lit`),
     h(".box-keys", BUTTONS.map(key)),

@@ -11,12 +11,16 @@ const COLOURS = ["pink", "cyan", "orange", "green", "violet", "primary"];
 
 export function avatar(name, place, letters = 1) {
   const style = { background: `var(--${COLOURS[place % COLOURS.length]})` };
-  return h("span.avatar", { style, "aria-hidden": true }, capital([...name].slice(0, letters).join("")));
+  return h(
+    "span.avatar.middle.bright",
+    { style, "aria-hidden": true },
+    capital([...name].slice(0, letters).join("")),
+  );
 }
 
 /** A line of a list of scores. It ends with the score, unless it is given something else. */
 export function scoreLine({ name, score }, place, ending = h("b", score)) {
-  return h("li.score-line", { key: name }, avatar(name, place), h("strong.grow.name", name), ending);
+  return h("li.score-line.line", { key: name }, avatar(name, place), h("strong.grow.name", name), ending);
 }
 
 /** A name in full if it fits, and otherwise cut so that it can be told from the others'. */
@@ -28,7 +32,7 @@ export function fittedName(tag, name, players) {
 
 function fitNames() {
   for (const { dataset, firstChild } of document.querySelectorAll("[data-short]")) {
-    const room = firstChild.parentElement.closest("strong, .name");
+    const room = firstChild.parentElement.closest(".name");
     if (room.scrollWidth > room.clientWidth) firstChild.data = dataset.short;
   }
 }
@@ -69,13 +73,13 @@ export function playerStrip({ game, you }, tally, extras) {
       "li",
       { key: player.name },
       h(
-        "button.player",
+        "button.player.line",
         { "aria-current": next, onclick: () => openPlayer(player.name, extras) },
         avatar(player.name, player.colour),
         h(
           "span.player-words",
           h(
-            "strong",
+            "strong.name",
             fittedName("bdi", player.name, game.players),
             player.name === you.seat && h("em", " you"),
           ),

@@ -57,7 +57,7 @@ onRedraw(() => {
   const heading = h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title);
   render(
     dialog.querySelector(".sheet"),
-    h(".sheet-head", heading, iconButton("cross", "Close", closeSheet)),
+    h(".sheet-head.line", heading, iconButton("cross", "Close", closeSheet)),
     h(
       ".sheet-body.stack",
       { key: sheet.title, tabindex: 0, role: "group", "aria-labelledby": "sheet-title" },

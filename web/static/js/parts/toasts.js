@@ -13,7 +13,7 @@ let toasts = [];
 let count = 0;
 
 const drawToast = ({ key, text, tone }) =>
-  h("p.toast", { key, class: tone }, icon(ICONS[tone] ?? "info"), text);
+  h("p.toast.line", { key, class: tone }, icon(ICONS[tone] ?? "info"), text);
 
 function draw() {
   // An open dialog covers the page and silences it, so it has a place of its own for these.

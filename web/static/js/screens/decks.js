@@ -150,7 +150,7 @@ function deckCard(deck, chosen) {
   return h(
     "li.card.deck",
     { key: deck.key, class: chosen && "chosen" },
-    h(".fan", deck.cover.map(cover)),
+    h(".fan.middle", deck.cover.map(cover)),
     h(
       ".grow",
       h("h3", deck.name),

@@ -12,10 +12,10 @@ import { go } from "../router.js";
 
 function tile(tag, { title, blurb, colour, art }, facts, attributes) {
   return h(
-    `${tag}.tile`,
+    `${tag}.tile.line.bright`,
     { style: { "--tile": `var(--${colour})` }, ...attributes },
     art,
-    h("span.tile-words", h("strong", title), h("span", blurb), h("span.tile-facts", facts)),
+    h("span.tile-words", h("strong", title), h("span", blurb), h("span.tile-facts.line", facts)),
   );
 }
 

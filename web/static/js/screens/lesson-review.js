@@ -67,7 +67,7 @@ export function reviewStep() {
       "li",
       { key: card.id },
       h(
-        "button.proof",
+        "button.proof.column",
         { ...marks, class: card.doubts.length > 0 && "doubtful", onclick: (event) => tap(card, event) },
         h(
           "span.framed",

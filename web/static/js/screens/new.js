@@ -119,7 +119,7 @@ class Setup {
     const missing = (rules.fewestPlayers?.(options) || this.game.min_players) - players.length;
     const { colour, art, blurb } = cover(this.game);
     return [
-      h(".banner", { style: { "--tile": `var(--${colour})` } }, art, h("p", blurb)),
+      h(".banner.line.bright", { style: { "--tile": `var(--${colour})` } }, art, h("p", blurb)),
       h(
         ".columns",
         this.#players(view),

@@ -44,10 +44,10 @@ function playersAt(record, step, tally) {
     h(
       "li",
       h(
-        ".player",
+        ".player.line",
         { "aria-current": name === step?.next },
         avatar(name, place),
-        h("span.player-words", h("strong", name), h("span.tally", step && tally(step, place))),
+        h("span.player-words", h("strong.name", name), h("span.tally", step && tally(step, place))),
       ),
     );
   return (
@@ -77,7 +77,7 @@ function scrubber(shown, steps, goTo) {
   return [
     h("input.slider", slider),
     h(
-      ".scrubber",
+      ".scrubber.line",
       step("first", "First move", Math.min(1, total)),
       step("back", "Previous move", Math.max(0, shown - 1)),
       h("span", `${movesAt(shown)} of ${movesAt(total)}`),

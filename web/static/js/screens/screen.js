@@ -14,7 +14,7 @@ loadStyles("screen");
 
 const WELCOME = { title: "Grab a seat!", text: "Join on your phone and pick a game. It shows up here." };
 
-const withInvite = (content) => h(".lobby", content, h(".card", inviteCard()));
+const withInvite = (content) => h(".lobby.row", content, h(".card", inviteCard()));
 
 function lobby({ mode }) {
   const { title, text } = OWNER_WORK[mode] ?? WELCOME;

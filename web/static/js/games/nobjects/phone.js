@@ -31,7 +31,7 @@ function word({ game, you }) {
   if (game.players.find(({ name }) => name === game.next).seated) return null;
   return h(
     ".secret",
-    h("p.secret-word", `Only ${game.next} may see the word`),
+    h("p.secret-word.middle", `Only ${game.next} may see the word`),
     button(`I'm ${game.next}`, () => takeSeat(game.next), { kind: "primary" }),
   );
 }

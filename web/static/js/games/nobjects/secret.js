@@ -46,9 +46,9 @@ export function secretCard(game, passed) {
   return h(
     ".secret",
     { class: concept && "showing" },
-    h("p.secret-word", { "aria-live": "assertive", dir: "auto" }, concept ?? invitation),
+    h("p.secret-word.middle", { "aria-live": "assertive", dir: "auto" }, concept ?? invitation),
     h(
-      "button.hold.repeats",
+      "button.hold.repeats.line.bright",
       {
         onpointerdown: () => show(round),
         onpointerup: hide,

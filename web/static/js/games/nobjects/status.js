@@ -31,10 +31,10 @@ export const players = (view, extras) => playerStrip(view, (player) => tally(pla
 export function heading({ game, you }) {
   if (!game.next) return null;
   return h(
-    ".round-heading",
+    ".round-heading.row",
     h("h2", game.next === you.seat ? "You draw" : `${game.next} draws`),
     h(
-      "span.level",
+      "span.level.line.bright",
       { class: game.level },
       h("span.dots", dots(DOTS[game.level], 3)),
       `${capital(game.level)} deck`,
@@ -76,7 +76,7 @@ export function allDrawings(game) {
   const frame = (drawing) =>
     h("li", { key: drawing.round }, captioned(drawing, { moving: drawing.round === game.round }));
   return h(
-    ".all-drawings",
+    ".all-drawings.column",
     h("ul.frames", { tabindex: 0, "aria-label": "The drawings", style }, [...all].reverse().map(frame)),
     button("Gallery", openGallery, { kind: "small", icon: "pencil" }),
   );

@@ -21,7 +21,10 @@ function contents({ card, state, edges }, deck) {
   if (state === "covered") return icon("alert");
   if (!card) return edges?.map(symbol) ?? icon("plus");
   const markedOnEdge = card.faults?.some((fault) => fault.side !== null && at(card.cell)(fault));
-  return [deck.picture(card), TROUBLE[state] && !markedOnEdge && h("span.flag", icon(TROUBLE[state].icon))];
+  return [
+    deck.picture(card),
+    TROUBLE[state] && !markedOnEdge && h("span.flag.middle", icon(TROUBLE[state].icon)),
+  ];
 }
 
 function faultMark({ cell, side }) {
@@ -151,7 +154,7 @@ export class Board {
       redraw();
     };
     return h(
-      ".zoom.repeats",
+      ".zoom.repeats.line",
       iconButton("minus", "Zoom out", () => viewport.zoom(1 / ZOOM_STEP)),
       iconButton("plus", "Zoom in", () => viewport.zoom(ZOOM_STEP)),
       iconButton("fit", "Show the whole board", fit),

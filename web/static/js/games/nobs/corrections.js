@@ -81,7 +81,7 @@ export function openCard(cell) {
     if (!card) return null;
     const deck = currentDeck(game);
     return [
-      h(".close-up", deck.picture(card), h("strong", deck.describe(card))),
+      h(".close-up.line", deck.picture(card), h("strong", deck.describe(card))),
       pending?.faults.map(({ text }) => note("foul", text)),
       disputed && dispute(disputed, deck),
       h(

@@ -154,6 +154,6 @@ export class Hand {
     }
     const nowhere = this.#held.barred ? text : "It fits nowhere. Tap a cell to see why.";
     const advice = plays.length ? "Tap where it goes." : nowhere;
-    return h(".holding", deck.picture({ id }), h("p.prompt.grow", { role: "status" }, advice), cancel);
+    return h(".holding.line", deck.picture({ id }), h("p.prompt.grow", { role: "status" }, advice), cancel);
   }
 }

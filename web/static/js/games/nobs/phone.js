@@ -70,7 +70,7 @@ export function phone() {
     };
     // A real box has lights of its own, for all to see.
     const standIn = game.camera && panel.mock;
-    const overlay = [pile(game), standIn && h("a.mini-panel", { href: "#/panel" }, lamps(panel))];
+    const overlay = [pile(game), standIn && h("a.mini-panel.line", { href: "#/panel" }, lamps(panel))];
     const pressed = !hand.busy && !game.paused && game.questions.some(isPressing);
     return h(
       ".arena",

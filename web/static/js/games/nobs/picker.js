@@ -41,7 +41,7 @@ export function openPicker(title, onPick, { chosen, footer, likely, played = fal
           onclick: () => onPick(id),
         },
         deck.picture({ id }),
-        chosen?.has(id) && h("span.flag", icon("check")),
+        chosen?.has(id) && h("span.flag.middle", icon("check")),
       );
     return (
       ids.length > 0 && [heading && h("h3.eyebrow", heading), h(".picks", { key: heading }, ids.map(option))]

@@ -29,14 +29,14 @@ export function screen() {
     const tried = view.game.pending.length === 0 && view.game.tried;
     const game = tried ? { ...view.game, pending: [{ ...tried, state: "foul" }] } : view.game;
     const deck = currentDeck(game);
-    const overlay = [pile(game), game.camera && h(".mini-panel", lamps(panel))];
+    const overlay = [pile(game), game.camera && h(".mini-panel.line", lamps(panel))];
     return h(
       ".arena.shared",
-      h(".wall", players(view), besideCamera(view, board.draw(game, deck, { overlay }))),
+      h(".wall.stack", players(view), besideCamera(view, board.draw(game, deck, { overlay }))),
       sideColumn(
         !game.winners &&
           h(
-            ".up-next",
+            ".up-next.line",
             !game.foul_replay && latestCard(game, deck),
             h("p.prompt.grow", { "aria-live": "polite" }, game.prompt),
             timer.state !== "idle" && timerDial(timer),

@@ -31,7 +31,7 @@ export const players = (view, extras) => !view.game.solo && playerStrip(view, ta
 export function pile({ solo, pile: left, direction, players: everyone }) {
   if (solo) return null;
   return h(
-    "p.pile",
+    "p.pile.line",
     h("span", `Pile ${left}`),
     everyone.length > 2 && [
       icon(direction > 0 ? "turn" : "turnBack"),
@@ -115,7 +115,7 @@ export function calls(game, deck, refusal) {
     more: (asked) => asked.more ?? otherCard(asked, game),
   };
   const words = h(
-    "p",
+    "p.grow",
     { role: "status" },
     h("strong", about?.id === "turn" ? "Out of turn?" : HEADINGS[state]),
     " ",
@@ -126,7 +126,7 @@ export function calls(game, deck, refusal) {
       ? outcome(game)
       : worthSaying &&
         h(
-          ".verdict",
+          ".verdict.row",
           { class: state },
           foulReplay(game) || referee(state),
           words,
@@ -141,7 +141,7 @@ function tasks(game) {
   return h(
     ".tasks",
     { "aria-live": "polite" },
-    game.tasks.map((text) => h("p.task", { key: text }, icon("cards"), text)),
+    game.tasks.map((text) => h("p.task.line", { key: text }, icon("cards"), text)),
     game.near_edge &&
       note(
         "warn",
