@@ -31,7 +31,6 @@ SLICE_SECONDS = 0.004  # Processor time that may be saved up, and so how finely 
 LEAD_IN_SECONDS = 15.0  # Laying out the game, while the deck loads.
 LEAD_OUT_SECONDS = 5.0
 TAP_EVERY_SECONDS = 1.0
-REOPENINGS = 12
 
 
 @dataclass
@@ -40,8 +39,7 @@ class Run:
     processor: float = 0.0  # Cores used while the film ran.
     verdicts: dict[tuple[Any, ...], float] = field(default_factory=dict)  # When each first reached a page.
     taps: list[float] = field(default_factory=list)
-    # After the film, after the reopenings, and the peak.
-    megabytes: list[float] = field(default_factory=list)
+    megabytes: tuple[float, float] = (0, 0)  # After the film, and at the peak.
 
 
 @dataclass(frozen=True)
@@ -122,10 +120,12 @@ def serving(frames: Path, fps: float, home: Path, share: float | None) -> Iterat
             server.terminate()
 
 
-def wait_for_camera(page: Client, state: str) -> None:
+def wait_for_camera(page: Client) -> None:
     view = json.loads(page.fetch("/api/view"))
-    while view["camera"]["state"] != state:
+    while view["camera"]["state"] == "starting":
         view = json.loads(page.fetch(f"/api/view?after={view['version']}"))
+    if view["camera"]["state"] != "ok":
+        raise click.ClickException(f"the film does not reach the service: {view['camera']['message']}")
 
 
 def follow(box: Box, note: Callable[[tuple[Any, ...]], object], until: float) -> None:
@@ -153,19 +153,13 @@ def measure(frames: Path, fps: float, length: float, deck: Path | None, share: f
         key = Library(Path(home)).add(deck) if deck else "builtin"
         started = time.monotonic()
         with serving(frames, fps, Path(home), share) as box, closing((phone := Client(box)).connection):
-            wait_for_camera(phone, "ok")
+            wait_for_camera(phone)
             run.ready = time.monotonic() - started
             phone.send("change_settings", deck=key)
             phone.send("new_game", game="nobs", players=[], options={"camera": True})
             time.sleep(LEAD_IN_SECONDS)
             _play(box, phone, length + LEAD_OUT_SECONDS, run)
-            run.megabytes.append(megabytes(box.pid, "VmRSS"))
-            for _ in range(REOPENINGS):
-                os.kill(box.pid, signal.SIGUSR2)
-                wait_for_camera(phone, "failed")
-                wait_for_camera(phone, "ok")
-                time.sleep(0.5)
-            run.megabytes += [megabytes(box.pid, "VmRSS"), megabytes(box.pid, "VmHWM")]
+            run.megabytes = megabytes(box.pid, "VmRSS"), megabytes(box.pid, "VmHWM")
     return run
 
 
@@ -199,9 +193,7 @@ def report(film: Path, deck: Path | None, share: float) -> Iterator[str]:
             yield f"Held to {held} of one core" if held else "At full speed"
             yield f"  start to ready: {run.ready:.1f} s; during the film: {run.processor:.3f} of a core"
             yield f"  {len(run.verdicts)} verdicts; {len(run.taps)} taps answered: {_spread(run.taps)}"
-            yield "  {:.0f} MB after the film, {:.0f} after twelve reopenings, {:.0f} at most".format(
-                *run.megabytes
-            )
+            yield "  {:.0f} MB after the film, {:.0f} at most".format(*run.megabytes)
     fast, slow = (run.verdicts for run in runs)
     yield f"The same verdicts: {len(fast.keys() & slow)} of {len(fast)}"
     if later := [slow[verdict] - fast[verdict] for verdict in fast.keys() & slow]:

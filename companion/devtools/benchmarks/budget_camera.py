@@ -1,10 +1,9 @@
 """`companion`, with a film in place of the camera module: `python -m ... FRAMES.npy FPS serve ...`.
 
 The film is decoded beforehand and keeps to the clock whether or not it is read, as a camera's view does.
-It rests on its first frame until SIGUSR1. SIGUSR2 makes it fail once, so that it is opened again.
+It rests on its first frame until SIGUSR1.
 """
 
-import logging
 import math
 import signal
 import sys
@@ -16,14 +15,12 @@ import numpy as np
 
 from companion.cli import main
 from hardware import sources
-from hardware.errors import HardwareError
 from hardware.frames import FULL_RATE, Frame, Region
 
 
 class FilmCamera:
     live = True
     began = math.inf
-    failing = False
 
     def __init__(self, path: Path, fps: float) -> None:
         # Only the layout is taken from the map. Mapped pages would count as the service's memory.
@@ -37,9 +34,6 @@ class FilmCamera:
     def read(self) -> Frame:
         interval = 1 / min(self._rate, self._fps)
         time.sleep(interval - time.monotonic() % interval)
-        if FilmCamera.failing:
-            FilmCamera.failing = False
-            raise HardwareError("the benchmark has pulled the cable")
         now = time.monotonic()
         index = min(int(max(now - self.began, 0) * self._fps), self._count - 1)
         both = np.fromfile(self._path, self._layout, 1, offset=self._start + index * self._layout.itemsize)
@@ -52,8 +46,6 @@ class FilmCamera:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGUSR1, lambda *_: setattr(FilmCamera, "began", time.monotonic()))
-    signal.signal(signal.SIGUSR2, lambda *_: setattr(FilmCamera, "failing", True))
-    logging.getLogger("hardware.feed").disabled = True
     film, fps = Path(sys.argv[1]), float(sys.argv[2])
-    sources.open_source = lambda *_: FilmCamera(film, fps)
+    sources.open_camera = lambda *_: FilmCamera(film, fps)
     sys.exit(main(sys.argv[3:]))
