@@ -93,6 +93,10 @@ class HonestPlayers(ABC):
     def _come_or_go(self, turn: Turn) -> None:
         move, names = turn.move, turn.after.players
         if isinstance(move, Join):
+            if not self._record.pile:  # it would be refused, with a word about who has left and the counts
+                self._remove_leavers(turn.before)
+            if not self._record.pile:
+                self._recount(turn.before, confirm=False)
             self._tap("add_player", {"name": move.name, "after": names[move.after or 0]}, "habit")
         elif isinstance(move, Leave) and self._chance.random() > UNANNOUNCED_SHARE:
             self._tap("remove_player", {"name": names[move.player]}, "habit")
@@ -168,29 +172,32 @@ class HonestPlayers(ABC):
             self._fault("stray moves", f"at {sorted(extra)}")
         if truth.finished and not self._record.ending:
             self._fault("endings missed", f"{self._record.hands}, not {truth.hands}")
-            self._recount(confirm=False)
+            self._recount(truth, confirm=False)
         elif not self._record.ending:  # only the players know that no card in any hand fits
             if self._record.pile and not self._record.may_call_stalemate:
-                self._recount(confirm=False)
+                self._recount(truth, confirm=False)
             self._tap(
                 "call_stalemate" if self._record.may_call_stalemate else "nobody_can_play", {}, "ending"
             )
         self._answered = []
         self._answer()
-        for name in set(self._record.seated) - set(truth.seated):
-            self._tap("remove_player", {"name": name}, "absent")
+        self._remove_leavers(truth)
         if not truth.finished and self._record.hands != truth.hands:
             self._fault("wrong guesses at a stalemate", f"{self._record.hands}, not {truth.hands}")
-            self._recount(confirm=True)
+            self._recount(truth, confirm=True)
         elif self._record.winners == truth.winners:
             self._tap("confirm_result", {}, "ending")
         self._answer()
         if not host.result().winners:
             raise GivenUpError(f"no result, with {self._record.hands} for {truth.hands}")
 
-    def _recount(self, *, confirm: bool) -> None:
+    def _remove_leavers(self, truth: Nobs) -> None:
+        for name in [name for name in self._record.seated if name not in truth.seated]:
+            self._tap("remove_player", {"name": name}, "absent")
+
+    def _recount(self, truth: Nobs, *, confirm: bool) -> None:
         """On the page this takes a tap to open the counts, one for each card, and one to save."""
-        truth, record = self._truth, self._record
+        record = self._record
         hands = {truth.players[player]: truth.hands[player] for player in record.order}
         steps = sum(abs(truth.hands[player] - record.hands[player]) for player in record.order)
         self._score.counts["tap: a recount"] += 1 + steps

@@ -21,7 +21,7 @@ _REASONS = {
     Reason.MUST_FINISH_WITH_HEAD: "A last card must be a head that finishes its nob.",
     Reason.BAD_TARGET: "The Asshole's victim must be another player who is still in.",
     Reason.STALEMATE_NOT_ALLOWED: "A stalemate cannot be called now.",
-    Reason.NO_ROOM: "A newcomer needs a free seat, and cards in the pile.",
+    Reason.NO_ROOM: "I count no seat or no pile for a newcomer. Has somebody left, or is a count wrong?",
 }
 _PLAIN_LINES = {
     "victim": "{} was the Asshole's victim",
