@@ -39,6 +39,12 @@ add_wheels() {
 }
 
 [ -x "$ROOT/python" ] || make_root
+# LiteRT crashes on the host's x86 description of its processors. qemu prefers a file in the root.
+mkdir -p "$ROOT/proc"
+for core in $(seq 0 $(($(getconf _NPROCESSORS_CONF) - 1))); do
+    printf 'processor\t: %s\nFeatures\t: fp asimd evtstrm crc32 cpuid\nCPU implementer\t: 0x41\n' "$core"
+    printf 'CPU architecture: 8\nCPU variant\t: 0x0\nCPU part\t: 0xd08\nCPU revision\t: 3\n\n'
+done >"$ROOT/proc/cpuinfo"
 wheels=$(sed -n '/^dependencies/,/^]/s/^ *"\(.*\)",$/\1/p' "$PROJECT/pyproject.toml" |
     grep -Ev "^($(echo "$FROM_APT" | tr ' ' '|'))" && printf '%s\n' pytest 'numpy<1.25')
 [ "$wheels" = "$(cat "$ROOT/wheels.txt" 2>/dev/null)" ] || add_wheels "$wheels"
