@@ -109,3 +109,11 @@ def test_noise_of_any_shape_costs_only_a_few_searches_and_shows_no_card(shape, m
         seen += observer.observe(cv2.resize(blocks, shape[::-1], interpolation=cv2.INTER_NEAREST), index / 5)
         assert len(searches) <= 6
     assert not any(card.sure for each in seen if isinstance(each, View) for card in each.cards.values())
+
+
+def test_a_card_under_the_corner_of_a_crooked_neighbour_is_read():
+    table = Rehearsal(deck(), conditions(surface="felt"), 0, SIZE)
+    table.scene.put("pink-green", (1, 0), 0, offset=(-0.12, 0), twist=-12)
+    table.scene.put("balls", (0, 0), 0, offset=(0.08, 0), twist=14)
+    table.wait(2)
+    assert [card.sure for card in table.view.cards.values()] == [True, True]

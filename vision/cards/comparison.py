@@ -16,7 +16,7 @@ from vision.cards.features import (
 )
 from vision.cards.flaws import Flaws, blur_of, colour_flaws, line_flaw, mark_flaw, shadow_edges
 from vision.cards.lighting import Lighting, Swatch
-from vision.cards.poses import Array, Pose, similarity
+from vision.cards.poses import SQUARE, Array, Pose, similarity
 from vision.cards.templates import FINE, FINE_INNER, Templates
 
 DETAIL = 0.06 * FINE  # finer than this is line work, and coarser is patches of colour
@@ -25,7 +25,7 @@ FLOOR = 0.3  # of the card's art, added to the art at a spot before dividing by 
 _SHAPE = (3, FINE_INNER, FINE_INNER)
 _WEIGHTS = rim_weights(FINE_INNER)
 _AREA = float(_WEIGHTS.sum())
-_STEPS = (np.arange(FINE_INNER) - (FINE_INNER - 1) / 2) / FINE
+_PLACES = (np.indices((FINE_INNER, FINE_INNER)).T - (FINE_INNER - 1) / 2) / FINE  # x and y, in card sides
 _TO_PATCH = similarity((FINE_INNER - 1) / 2, (FINE_INNER - 1) / 2, FINE)
 
 
@@ -40,7 +40,7 @@ class Fit:
         `cost` is the score lost for a wrong overall colour.
         """
         self._deck, self._pair, self._raw, self._lighting = deck, pair, raw, lighting
-        self.covers: Iterable[Array] = ()  # the centres of cards that may lie over its rim, in its own sides
+        self.covers: Iterable[Array] = ()  # the corners of cards that may lie over its rim, in its own sides
         self.card, self.cost, self.plain = card, cost, bool(deck.plain[card])
         seen, printed = self._seen, self._printed = pair
         lit = self._lit = lighting.lit(printed)
@@ -77,8 +77,9 @@ class Fit:
     @cached_property
     def flaws(self) -> Flaws:
         seen, response, grain = self.seen.copy(), self._lighting.response, self._deck.grain
-        for x, y in self.covers:
-            under = np.outer(abs(_STEPS - y) < 0.53, abs(_STEPS - x) < 0.53)  # with the blur of its edge
+        for corners in self.covers:
+            places = (_PLACES - corners.mean(axis=0)) @ np.linalg.inv(SQUARE.T @ corners)
+            under = np.abs(places).max(axis=2) < 0.53  # with the blur of its edge
             seen[:, under] = self.shown[:, under]
         if self.score < 0.97:  # a better fit leaves no shadow to take out
             seen[0] -= shadow_edges(self._raw[0] - self._raw[1] * self._gain) / self._gain

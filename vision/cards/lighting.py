@@ -48,8 +48,8 @@ class Swatch:
 
 class Lighting:
     def __init__(self, swatches: Sequence[Swatch] = (), cards: ArrayLike = ()) -> None:
-        """`swatches` are of the nearest cards; `cards` are the centres of all that are known."""
-        self.cards, self._swatches = np.reshape(cards, (-1, 2)), swatches
+        """`swatches` are of the nearest cards; `cards` are the corners of all that are known."""
+        self.cards, self._swatches = np.reshape(cards, (-1, 4, 2)), swatches
         self.known = bool(swatches)
         # A row of orange cards that the deck lacks must not teach that red looks orange here. But where
         # no colour is sure, cards of several colours can show that a printer has shifted them all.

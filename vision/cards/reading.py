@@ -37,6 +37,7 @@ from vision.cards.unknown_cards import has_card_colours, looks_around, stands_ou
 from vision.sightings import Image
 
 CANVAS = 1.5  # card sides straightened around the cell
+DEEPEST_OVERLAP = 1 / 4  # card sides: under more, a whole connector may be hidden
 REACH = 1 / 6  # card sides searched each way
 SHORTLIST, FINALISTS = 10, 3  # cards aligned roughly, and meanings then compared closely
 CLOSE = 0.1  # as many cards again are compared closely, if their rough scores are this near the best
@@ -158,7 +159,7 @@ class Patch:
         look, cards = self._look(), lighting.looks(self._deck.looks)
         self.card_coloured = has_card_colours(look, cards)
         return self.card_coloured and stands_out(
-            look, cards, looks_around(self._image, self._pose, lighting.cards), plain
+            look, cards, looks_around(self._image, self._pose, lighting.cards.mean(axis=1)), plain
         )
 
     def _finalists(self, candidates: _Candidates, leeway: Leeway) -> _Candidates:
@@ -244,11 +245,11 @@ class Patch:
         return CardMatch(pose, self.tint, guesses, fit, evidence, confidence, not_in_deck, swatch)
 
 
-def _overlapping(centres: Array, pose: Pose) -> Iterator[Array]:
-    """Those of the centres whose cards overlap the one at `pose`, as seen from it. Worked out when read."""
-    centres = project(np.linalg.inv(pose), centres)
-    apart = np.abs(centres).max(axis=1)
-    yield from centres[(apart > 1 - REACH) & (apart < 0.97)]
+def _overlapping(cards: Array, pose: Pose) -> Iterator[Array]:
+    """The corners of those cards that overlap the one at `pose`, as seen from it. Worked out when read."""
+    cards = project(np.linalg.inv(pose), cards)
+    apart = np.abs(cards.mean(axis=1)).max(axis=1)
+    yield from cards[(apart > 1 - DEEPEST_OVERLAP) & (apart < 0.97)]
 
 
 @cache

@@ -75,7 +75,7 @@ class Recogniser:
         deck = self._suited_to(image, box)._deck
         patch = Patch(deck, image, pose_of(corners))
         swatches = swatches_near((left + width / 2, top + height / 2), deck, image, neighbours, patch.tint)
-        match = patch.read(Lighting(swatches, [each.center for each in neighbours]))
+        match = patch.read(Lighting(swatches, [each.corners for each in neighbours]))
         return self._sighting(match, cell, askew=False) if match else None
 
     def _search(

@@ -14,7 +14,17 @@ from vision.cards.confidence import FAIR_SCORE, LEAST_SCORE, NAMED, STRANGE, is_
 from vision.cards.features import outline_turn
 from vision.cards.groups import CONVINCING, CROWD, LIKELY, Group
 from vision.cards.lighting import NEIGHBOURS, Lighting, Swatch, remoteness
-from vision.cards.poses import Array, Pose, axes_of, centre_of, project, side_of, similarity, squareness
+from vision.cards.poses import (
+    SQUARE,
+    Array,
+    Pose,
+    axes_of,
+    centre_of,
+    project,
+    side_of,
+    similarity,
+    squareness,
+)
 from vision.cards.reading import ANYWHERE, IN_A_GRID, REACH, CardMatch, Patch
 from vision.cards.seeds import QUICK, THOROUGH, WIDE, Effort, Halvings, Seed, Seeder
 from vision.cards.templates import Templates
@@ -31,13 +41,15 @@ SIZE_RANGE = 1.35  # how much larger or smaller than the cards found a stray can
 
 
 class _Spots:
-    """Centres of cards in the picture."""
+    """Where cards lie in the picture."""
 
     def __init__(self) -> None:
         self.centres: Array = np.empty((0, 2))
+        self.corners: Array = np.empty((0, 4, 2))
 
     def add(self, pose: Pose) -> None:
         self.centres = np.vstack([self.centres, centre_of(pose)])
+        self.corners = np.vstack([self.corners, [project(pose, SQUARE)]])
 
     def near(self, pose: Pose, sides: float = OVERLAP) -> bool:
         return bool((np.abs(project(np.linalg.inv(pose), self.centres)).max(axis=1) < sides).any())
@@ -168,7 +180,7 @@ class Scan:
         others = (
             each for each in self._nearest(pose, tint) if math.dist(centre_of(each.pose), centre) > apart
         )
-        return Lighting([each.swatch() for each in others] or self._given, self._taken.centres)
+        return Lighting([each.swatch() for each in others] or self._given, self._taken.corners)
 
     def _read(self, pose: Pose, leeway: Leeway = IN_A_GRID) -> CardMatch | None:
         return self._inspect(pose, leeway)[0]

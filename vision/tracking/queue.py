@@ -13,7 +13,7 @@ from vision.scene import Scene
 from vision.scene.motion import STRIDE_SECONDS
 from vision.scene.thumbnails import Mask, closed, grown, opened, square_around, standing_out, without
 from vision.sightings import Cell
-from vision.tracking.belief import Spot
+from vision.tracking.belief import Holds, Spot
 from vision.tracking.board import Board
 from vision.tracking.footprints import in_picture, outlines, points
 from vision.tracking.holding import is_near_edge
@@ -82,11 +82,9 @@ class Queue:
         if stale and not due:
             self._checked_at = scene.time
             resting = [spots[index] for index in np.flatnonzero(ready)]
-            spoilt = [spot for spot in resting if spot.fault or spot.obscured]
-            spreading = any(
-                spot.fault and spot not in self._spoilt for spot in spoilt
-            )  # so may the others be
-            self._spoilt = spoilt
+            spoilt = [spot for spot in resting if spot.fault or spot.obscured or spot.holds is Holds.UNNAMED]
+            spreading = any(spot.fault and spot not in self._spoilt for spot in spoilt)
+            self._spoilt = [spot for spot in spoilt if spot.fault or spot.obscured]
             due = resting if spreading else [*spoilt, *sorted(resting, key=lambda it: it.looked_at)[:1]]
         return due
 

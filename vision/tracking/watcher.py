@@ -22,7 +22,7 @@ from vision.tracking.inspection import Inspector
 from vision.tracking.looking import Look, box_around
 from vision.tracking.queue import FILLED, GLIMPSED, Queue
 from vision.tracking.reader import DeckReader
-from vision.tracking.registration import register
+from vision.tracking.registration import ENOUGH_CARDS, register
 from vision.tracking.strangers import strangers
 
 FURTHEST = 26  # cells from a card of the board: no picture shows more at a size that can be read
@@ -164,7 +164,8 @@ class CardWatcher:
         centre = left + width / 2, top + height / 2
         side = self.board.side_near(centre) or scene.side / scene.scale
         box = box_around(centre, width + 2 * side, height + 2 * side)
-        for size in (side, None) if width > scene.size[0] / 4 else (side,):
+        may_be_resized = width > scene.size[0] / 4 and len(self.board.cards) >= ENOUGH_CARDS
+        for size in (side, None) if may_be_resized else (side,):
             found = look.search(box, size)
             if corners := register(self.board, found, self.deck):
                 self.board.move(corners)
