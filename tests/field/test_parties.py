@@ -113,7 +113,10 @@ def test_noise_of_any_shape_costs_only_a_few_searches_and_shows_no_card(shape, m
 
 def test_a_card_under_the_corner_of_a_crooked_neighbour_is_read():
     table = Rehearsal(deck(), conditions(surface="felt"), 0, SIZE)
-    table.scene.put("pink-green", (1, 0), 0, offset=(-0.12, 0), twist=-12)
+    table.scene.put("balls", (0, 0), 0, offset=(0.08, 0), twist=14)
+    table.wait(1)
+    table.scene.take((0, 0))
+    table.scene.put("pink-green", (1, 0), 0, offset=(-0.2, 0), twist=-8)
     table.scene.put("balls", (0, 0), 0, offset=(0.08, 0), twist=14)
     table.wait(2)
     assert [card.sure for card in table.view.cards.values()] == [True, True]
