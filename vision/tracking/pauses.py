@@ -45,7 +45,8 @@ class Pauses:
                 nearest = int(np.abs(middles - seen.tip).argmin()) if cells else None
                 place, cell = (seen.tip, None) if nearest is None else (middles[nearest], cells[nearest])
                 known = any(it.track is track and abs(it.place - place) < scene.side / 2 for it in self._open)
-                near = abs(place - seen.tip) < HAND * scene.side if cell else not is_near_edge(place, scene)
+                at_home = is_near_edge(place, scene) and abs(place - seen.seat) < min(scene.shape) / 2
+                near = abs(place - seen.tip) < HAND * scene.side if cell else not at_home
                 if near and not known:
                     self._open = [*self._open[1 - MOST_PAUSES :], Pause(track, place, cell)]
 

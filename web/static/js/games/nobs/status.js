@@ -43,6 +43,9 @@ export function pile({ solo, pile: left, direction, players: everyone }) {
 function call(game, refusal) {
   if (refusal) return { state: "foul", text: refusal };
   if (game.paused) return { state: "asleep", text: "Nothing on the table is judged until you resume." };
+  if (game.foul_replay && game.verdict?.state === "legal") {
+    return { state: "happy", text: `Taken back: ${game.foul_replay.text}` };
+  }
   if (game.verdict) return game.verdict;
   if (game.moves.length) return { state: "happy", text: `${game.moves.slice(-1)[0].text}.` };
   return {
