@@ -19,6 +19,7 @@ STILL_SECONDS = 0.18  # the trace of something that has gone
 THING_SECONDS = 0.5  # something put down, or a shadow
 VISITOR_SECONDS = 1.5  # something that reaches in from the edge, and is not known for a hand
 FURNITURE_SECONDS = 20.0  # for which that is kept apart from the table beneath it
+GHOST_SECONDS = 4.0  # or if it looks like table that has been uncovered, which a hand over cards can too
 DRIFT_SECONDS = 1.5  # between checks of a still table, for changes too slow or faint to count as movement
 
 USUAL_SIDE = 1 / 24  # of the picture's longer edge, until a card has been seen
@@ -128,6 +129,7 @@ class Scene:
             if cv2.countNonZero(taken):
                 visitors = grown(self.visibility.covered & self.established, 2)
                 self.take_in(without(grown(taken, 2), without(differs, taken)), visitors)
+                self._overlaid_at[grown(ghosts, 2).view(bool)] = self.time - FURNITURE_SECONDS + GHOST_SECONDS
         if self.time >= self._refreshed_at + DRIFT_SECONDS:
             self._refreshed_at, clipped = self.time, (strongest(self.now) >= CLIPPED).view(np.uint8)
             lately = self.background.overlaid & (self._overlaid_at > self.time - FURNITURE_SECONDS)
