@@ -32,7 +32,7 @@ test-debian: .venv-debian/.installed $(NODE_TOOLS)
 	.venv-debian/bin/python -m pytest -q -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
 deck: install
-	$(VENV)/bin/python -m companion.devtools.art
+	$(VENV)/bin/python -m devtools.art
 
 installer-test:
 	.ci/emulation/installer.sh bookworm

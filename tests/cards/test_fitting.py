@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from companion.bench.stills_scoring import Label
-from companion.devtools import card_weights
-from companion.devtools.card_examples import examples
-from companion.devtools.fitting import fit_logistic
 from companion.simulator.stills import still
+from devtools import card_weights
+from devtools.card_examples import examples
+from devtools.fitting import fit_logistic
 from tests.cards.boards import SIZE, conditions, deck
 
 

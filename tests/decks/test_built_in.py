@@ -8,15 +8,15 @@ from companion.decks.deck import load_deck
 from companion.decks.palette import INKS
 from companion.decks.references import references_of
 from companion.decks.tally import edge_problem, tally_warnings
-from companion.devtools.art.card_list import CARDS
-from companion.devtools.art.pictures import draw_back, draw_card
 from companion.rules.nobs.cards import Edge, Kind
 from companion.rules.nobs.game import Ending
 from companion.rules.nobs.house_rules import HouseRules
 from companion.simulator.players import play_game
+from devtools.art.card_list import CARDS
+from devtools.art.pictures import draw_back, draw_card
 
 DECK = load_deck(None)
-REDRAW = "run `python -m companion.devtools.art`"
+REDRAW = "run `python -m devtools.art`"
 
 
 def test_the_folder_holds_the_card_list_and_nothing_else():

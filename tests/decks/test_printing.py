@@ -14,7 +14,6 @@ from companion.decks.deck import load_deck
 from companion.decks.kept import token_of
 from companion.decks.palette import INKS
 from companion.decks.references import load_references
-from companion.devtools.art.tubes import COLOURS
 from companion.errors import BadInputError
 from companion.rules.nobs.board import Board, Placement
 from companion.rules.nobs.cards import Card, Edge
@@ -24,6 +23,7 @@ from companion.simulator.stills import still
 from companion.workshop.printing import DEFAULT_SIZE_MM, PAPERS, Sheet, print_deck, print_table_card
 from companion.workshop.rules_sheet import EXAMPLES
 from companion.workshop.table_card import LIGHTS_IN_PLAY, OTHER_LIGHTS
+from devtools.art.tubes import COLOURS
 from hardware.gestures import BUTTONS
 from hardware.signals import Light
 from tests.decks.small_deck import picture, write_deck

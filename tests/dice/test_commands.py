@@ -5,8 +5,8 @@ import pytest
 
 from companion.bench import dice as bench
 from companion.cli import main
-from companion.devtools.dice_weights import MeasuredPhoto, fit, spotted_cloth
 from companion.simulator.dice import LyingDie, with_dice
+from devtools.dice_weights import MeasuredPhoto, fit, spotted_cloth
 from tests.dice.tables import table
 from vision.dice.reading import choose_dice, find_candidates, score, throw_of
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from companion.decks.references import load_references
-from companion.devtools.dice_weights import spotted_cloth
 from companion.simulator.conditions import SURFACES, Conditions
 from companion.simulator.dice import SETS, LyingDie, scatter, with_dice
 from companion.simulator.stills import still
+from devtools.dice_weights import spotted_cloth
 from tests.dice.tables import noisy, table
 from vision.dice import Throw, read_dice
 from vision.dice.reading import choose_dice, find_candidates, score, throw_of

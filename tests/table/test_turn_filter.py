@@ -10,12 +10,12 @@ from companion.bench.play_answers import deal
 from companion.bench.play_clues import MadeUpVision
 from companion.bench.play_score import Score
 from companion.decks.deck import load_deck
-from companion.devtools.fit_turns import improve
 from companion.games.nobs.clues import Clue, Effect
 from companion.games.nobs.hypotheses import openings
 from companion.games.nobs.turn_filter import Belief
 from companion.games.nobs.turn_rates import Rates
 from companion.rules.nobs.turns import Turns
+from devtools.fit_turns import improve
 from tests.table.rig import Rig
 from vision.sightings import Pile, View
 

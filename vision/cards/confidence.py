@@ -29,7 +29,7 @@ STRANGE = 3.6  # times what the cards around fall short by: glare or a token sta
 DEEP_BLUR = 0.5  # of the finest detail lost, as by a blur of a twentieth of a side: small marks go with it
 
 # Three judges must all pass a card. Each weighs some of the evidence into log odds.
-# Fitted by `python -m companion.devtools.card_weights`.
+# Fitted by `python -m devtools.card_weights`.
 WEIGHTS = {
     "drawing": {
         "line": -5.8,

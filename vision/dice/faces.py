@@ -11,7 +11,7 @@ from vision.dice.outline import propose_ones, trace_outlines
 from vision.dice.pips import Pips
 from vision.dice.surface import FaceColours, match_drawing, pattern_repeats, spare_pips
 
-# Fitted by `python -m companion.devtools.dice_weights`. The first four pick the faces worth a closer look.
+# Fitted by `python -m devtools.dice_weights`. The first four pick the faces worth a closer look.
 WEIGHTS = {
     "pips found": 3.0,
     "flawed pips": -6.6,  # faint, oval or ragged

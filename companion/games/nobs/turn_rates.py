@@ -1,6 +1,6 @@
 """How often things happen at a table, as the turn filter supposes.
 
-The defaults are first guesses. `python -m companion.devtools.fit_turns` writes the fitted rates to a file.
+The defaults are first guesses. `python -m devtools.fit_turns` writes the fitted rates to a file.
 """
 
 import json

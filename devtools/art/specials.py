@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from companion.decks.palette import INK, INKS, SYMBOLS, arc, oval, polar, rounded_box, star
-from companion.devtools.art.canvas import OUTLINE, WHITE, Canvas, curve, mix
-from companion.devtools.art.characters import draw_ball
-from companion.devtools.art.costumes import draw_face
-from companion.devtools.art.lettering import text_width, write
-from companion.devtools.art.tubes import COLOURS, WIDTH, YELLOW, draw_tube, route
 from companion.rules.nobs.cards import Card, Edge, Side
+from devtools.art.canvas import OUTLINE, WHITE, Canvas, curve, mix
+from devtools.art.characters import draw_ball
+from devtools.art.costumes import draw_face
+from devtools.art.lettering import text_width, write
+from devtools.art.tubes import COLOURS, WIDTH, YELLOW, draw_tube, route
 
 _NIGHT = "#3d2c78"
 _THIN = 0.085  # a tube must be slim to tie

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from companion.decks.palette import INK, arc, oval, polar, rounded_box, star
-from companion.devtools.art.canvas import WHITE, Canvas, curve
-from companion.devtools.art.tubes import YELLOW
+from devtools.art.canvas import WHITE, Canvas, curve
+from devtools.art.tubes import YELLOW
 
 _LINE = 0.05
 _TONGUE = "#ff8c94"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from companion.decks.palette import INK, INKS, SYMBOLS, Points, polar, rounded_box
-from companion.devtools.art.canvas import OUTLINE, WHITE, Canvas, curve, mix
 from companion.rules.nobs.cards import Edge, Side
+from devtools.art.canvas import OUTLINE, WHITE, Canvas, curve, mix
 
 COLOURS = (Edge.PINK, Edge.GREEN, Edge.ORANGE, Edge.CYAN)
 YELLOW = "#ffe14d"

@@ -10,10 +10,10 @@ import numpy as np
 
 from companion.bench import stills, stills_folders
 from companion.decks.references import load_references
-from companion.devtools.card_examples import Example, examples
-from companion.devtools.fitting import fit_logistic
 from companion.simulator.art import STYLES
 from companion.simulator.decks import make_deck
+from devtools.card_examples import Example, examples
+from devtools.fitting import fit_logistic
 from vision.cards.confidence import WEIGHTS
 from vision.pictures import read_picture
 from vision.sightings import Reference

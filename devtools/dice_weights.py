@@ -12,12 +12,12 @@ import numpy as np
 from companion.bench import dice
 from companion.decks.deck import PICTURE_SUFFIXES
 from companion.decks.references import load_references
-from companion.devtools.fitting import Choice, fit_choices
 from companion.simulator.conditions import CONDITIONS, SURFACES, Conditions
 from companion.simulator.dice import SETS, LyingDie, scatter, with_dice
 from companion.simulator.optics import Optics
 from companion.simulator.stills import still
 from companion.simulator.surfaces import bare_table
+from devtools.fitting import Choice, fit_choices
 from vision.dice import LONGEST_SIDE
 from vision.dice.faces import WEIGHTS, FaceCandidates
 from vision.dice.pips import Pips

@@ -8,12 +8,12 @@ from PIL import Image
 
 from companion.decks.deck import save_deck
 from companion.decks.palette import INK, rounded_box
-from companion.devtools.art import characters, specials
-from companion.devtools.art.canvas import Canvas, mix
-from companion.devtools.art.card_list import CARDS, NAME
-from companion.devtools.art.lettering import text_width, write
-from companion.devtools.art.tubes import draw_connector
 from companion.rules.nobs.cards import Action, Card, Edge, Kind
+from devtools.art import characters, specials
+from devtools.art.canvas import Canvas, mix
+from devtools.art.card_list import CARDS, NAME
+from devtools.art.lettering import text_width, write
+from devtools.art.tubes import draw_connector
 
 SIDE = 512  # pixels: 289 dpi on a 45 mm card
 _OVERSAMPLING = 3  # Pillow draws hard edges, so draw large and shrink

@@ -4,10 +4,10 @@ import cmath
 import math
 
 from companion.decks.palette import INK, INKS, arc, polar, rounded_box
-from companion.devtools.art.canvas import OUTLINE, WHITE, Canvas, curve, mix
-from companion.devtools.art.costumes import draw_arm, draw_face, draw_hat
-from companion.devtools.art.tubes import WIDTH, YELLOW, draw_tube, midpoint, route
 from companion.rules.nobs.cards import Card, Edge, Side
+from devtools.art.canvas import OUTLINE, WHITE, Canvas, curve, mix
+from devtools.art.costumes import draw_arm, draw_face, draw_hat
+from devtools.art.tubes import WIDTH, YELLOW, draw_tube, midpoint, route
 
 # An arm as elbow and hand, reaching to the right from the middle of a tube.
 _POSES = (

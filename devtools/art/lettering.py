@@ -1,7 +1,7 @@
 """Felt-tip capitals, so that the cards come out the same whatever fonts a machine has."""
 
 from companion.decks.palette import INK
-from companion.devtools.art.canvas import Canvas, curve
+from devtools.art.canvas import Canvas, curve
 
 # Strokes on a grid 4 wide and 8 tall, as digit pairs "xy". A tilde rounds the stroke.
 _GLYPHS = {

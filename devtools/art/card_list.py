@@ -1,4 +1,4 @@
-"""The 74 cards. The mix of connectors is tuned by `python -m companion.devtools.benchmarks.deck_games`."""
+"""The 74 cards. The mix of connectors is tuned by `python -m devtools.benchmarks.deck_games`."""
 
 from dataclasses import replace
 

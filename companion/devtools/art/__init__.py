@@ -1,1 +1,0 @@
-"""The built-in deck's card list and the code that draws it. `python -m companion.devtools.art` redraws it."""

@@ -1,0 +1,1 @@
+"""The built-in deck's card list and the code that draws it. `python -m devtools.art` redraws it."""
