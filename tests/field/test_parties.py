@@ -111,7 +111,7 @@ def test_noise_of_any_shape_costs_only_a_few_searches_and_shows_no_card(shape, m
     assert not any(card.sure for each in seen if isinstance(each, View) for card in each.cards.values())
 
 
-def test_a_card_under_the_corner_of_a_crooked_neighbour_is_read():
+def test_a_card_under_the_corner_of_a_crooked_neighbour_is_read_and_seen_to_go():
     table = Rehearsal(deck(), conditions(surface="felt"), 0, SIZE)
     table.scene.put("balls", (0, 0), 0, offset=(0.08, 0), twist=14)
     table.wait(1)
@@ -120,3 +120,6 @@ def test_a_card_under_the_corner_of_a_crooked_neighbour_is_read():
     table.scene.put("balls", (0, 0), 0, offset=(0.08, 0), twist=14)
     table.wait(2)
     assert [card.sure for card in table.view.cards.values()] == [True, True]
+    table.scene.take((1, 0))
+    table.wait(1)
+    assert len(table.view.cards) == 1

@@ -115,7 +115,10 @@ class Look:
         # A sheet over everything passes for a new lamp, so only light that cards confirm is trusted.
         change = self.scene.background.gain / self._board.light
         gain = self._board.light * np.clip(change.mean(), 1 / EXPOSURE_SWING, EXPOSURE_SWING)
-        return bool(among(self.scene.now[points(self.scene, corners)][0], table * gain).mean() >= BARE)
+        others = [each.corners for each in self._board.sightings if each.corners is not corners]
+        where = points(self.scene, corners)
+        shown = self.scene.now[where][footprint(self.scene, others)[where] == 0]  # a neighbour may overlap it
+        return len(shown) > 0 and bool(among(shown, table * gain).mean() >= BARE)
 
     def _read(self, corners: Corners) -> Sighting | None:
         self._budget.spend(1)
