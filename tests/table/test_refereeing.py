@@ -376,6 +376,13 @@ def test_with_no_players_and_no_balls_every_card_is_called_from_one_origin(idle)
     assert (idle.board, idle.pending) == ({(0, 0): BALLS}, {})
 
 
+def test_an_unread_card_beside_a_wrong_first_card_begins_no_game(idle):
+    idle.send("new_game", game="nobs", players=[])
+    idle.lay(SHAFT, 0)
+    idle.lay(SHAFT, 1, sure=False)
+    assert (idle.board, idle.pending) == ({}, {(0, 0): "foul", (1, 0): "unsure"})
+
+
 def test_a_mirrored_picture_that_is_put_right_keeps_who_played_what(nobs):
     row_of(nobs, BALLS, FORK)
     nobs.lay(SKIP, 1, 1, 90)

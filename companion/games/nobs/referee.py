@@ -295,10 +295,12 @@ class Referee:
 
     def _commit(self) -> None:
         """A card that cannot be read is a move too, unless it is the picture that is at fault."""
+        # Nor can it begin a game among cards that are known not to.
+        takes_unread = not self.blind and (self.game.board.cards or not self.ledger.fouls)
         ready = {
             card.placement or Placement(Card.unnamed(None), cell): card
             for cell, card in self.ledger.pending.items()
-            if card.status is not Status.FOUL and (card.placement or not self.blind)
+            if card.status is not Status.FOUL and (card.placement or takes_unread)
         }
         order = legal_order(self.game.board, list(ready), self.fits)
         for placement in order:
