@@ -123,3 +123,13 @@ def test_a_card_under_the_corner_of_a_crooked_neighbour_is_read_and_seen_to_go()
     table.scene.take((1, 0))
     table.wait(1)
     assert len(table.view.cards) == 1
+
+
+def test_a_fan_that_sways_beside_the_board_is_no_move():
+    table = Rehearsal(deck(), conditions(surface="felt"), 0, SIZE)
+    faces = [table.scene.face_of(card) for card in (NEXT, WRONG)]
+    gestures.hold_fan(table.scene, NEAR, things.fan(faces), 1.2)
+    table.wait(0.5)
+    table.scene.put("balls", (4, 2), 0)
+    assert not any(table.step() and len(table.view.cards) > 1 for _ in range(80))
+    assert len(table.view.cards) == 1

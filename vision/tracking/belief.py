@@ -46,7 +46,7 @@ class Spot:
     focus: float = 0  # at its best, since some art is soft in any focus
     held: bool = False  # at the last look
     at_edge: bool = False  # it has been where people hold their cards, though it may have crept further in
-    drifted: bool = False  # it has crept along by itself, as only a card in a hand does
+    drifts: int = 0  # how often it has crept along by itself, as only a card in a hand does
     obscured: bool = False  # something that is neither a card nor the table showed at the last look
     fault: Cause | None = None  # what spoilt that look
 

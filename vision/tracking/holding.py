@@ -40,14 +40,16 @@ def weigh(spot: Spot, card: Sighting, scene: Scene, hands: HandTracker, at_board
     # Round a card that has just come, what has never changed is table, whatever its colour.
     if in_hand and _is_in_a_fan(ring, scene.altered | scene.difference.differs if is_new else ring, scene):
         return HELD
-    if card.sure and not (held or touched or (in_hand and not is_new)):
+    # A fan's top card can read surely, even beside the board. One that is slid home there drifts only once.
+    creeping = spot.drifts > at_board and not spot.is_card
+    if card.sure and not (held or touched or creeping or (in_hand and not is_new)):
         return PLAIN
     if not spot.is_card and drifts:
         spot.laid_at, spot.evidence = card, {}
-        spot.drifted |= in_hand and not held
+        spot.drifts += spot.at_edge and not held
     if held or hands.nearest_finger(scene, place, fists=in_hand) < GRIP * (1 + in_hand):
         return HELD
-    return FAINT if spot.drifted else DOUBTFUL
+    return FAINT if spot.drifts > at_board and not spot.is_card else DOUBTFUL
 
 
 def creeps(spot: Spot, card: Sighting, scene: Scene) -> bool:

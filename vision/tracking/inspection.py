@@ -91,8 +91,9 @@ class Inspector:
         if (square or not side) and not any(spot.witnessed for spot in board.cards.values()):
             sides.append(math.dist(*square[:2]) if square else None)
         # Only part of a card may have shown as a change, and a first card may be large.
-        least = scene.side / scene.scale * (1 if is_near_edge(complex(*centre) * scene.scale, scene) else 2)
-        for side in sides:
+        at_edge = is_near_edge(complex(*centre) * scene.scale, scene)
+        least = scene.side / scene.scale * (1 if at_edge else 2)
+        for side in [*sides, None] if square and not (board.cards or at_edge) else sides:
             guess = side or min(max(width, height, least), min(scene.size) / 4)
             margin = max(1.2 * guess - min(width, height), 0.4 * guess)
             box = box_around(centre, width + 2 * margin, height + 2 * margin)
@@ -145,9 +146,7 @@ class Inspector:
         if board.cards and all(map(self._look.has_blurred, list(board.cards.values())[:3])):
             card = replace(card, sure=False)
         at_board = spot.is_card or sum(each.sure for each in company) > 2 or beside
-        # A fan's top card reads surely, and may creep in from the edge.
-        trusted = replace(card, sure=False) if spot.drifted and not at_board else card
-        weight = weigh(spot, trusted, scene, self._hands, at_board, self._look.cards())
+        weight = weigh(spot, card, scene, self._hands, at_board, self._look.cards())
         if weight and not spot.is_card and not spot.weighed and not deck.knows_way_round:
             spot.weighed = True
             if deck.weigh_way_round(scene.image, card.corners):

@@ -98,7 +98,7 @@ class CardWatcher:
     def is_watched(self, place: complex) -> bool:
         """Whether a place in the thumbnail is near a card that may be in somebody's hand."""
         scene = self._scene
-        held = (spot.corners for spot in self.board.spots if spot.held and not spot.drifted)
+        held = (spot.corners for spot in self.board.spots if spot.held and not spot.drifts)
         return bool(scene and any(abs(middle(scene, each) - place) < 2 * scene.side for each in held))
 
     def trouble(self, scene: Scene, hands: HandTracker) -> tuple[Cause | None, Cell | None]:
