@@ -45,7 +45,7 @@ class Inspector:
         stirred = may_be_twin and look.share(scene.unread & scene.difference.solid, corners) > 0
         spot.looked_at, spot.obscured, spot.held = scene.time, False, False
         self._board.light = scene.background.gain if as_it_was else self._board.light
-        if as_it_was and not covered and look.has_blurred(spot):
+        if as_it_was and not covered and spot.holds is not Holds.UNNAMED and look.has_blurred(spot):
             spot.fault = "blur"
         elif as_it_was and not (spot.in_doubt or spot.fault or spot.holds is Holds.UNNAMED or stirred):
             pass
@@ -165,6 +165,8 @@ class Inspector:
         if spot.holds is Holds.SQUARE and not card and (as_it_was or covered or look.is_washed_out(corners)):
             return
         spot.fault = None if covered or (card and card.sure) else look.fault(corners)
+        # What never had a name, and is no card in a good picture, was the lamp's reflection.
+        bare = bare or (as_it_was and not (card or covered or spot.fault or name_of(spot.sighting)))
         spoilt, gone = spot.fault and spot.sighting.sure, bare and spot.fault not in ("bright", "dark")
         if card and (card.sure or self._agrees(card, spot) or not (bare or spoilt)):
             self.note(card)
