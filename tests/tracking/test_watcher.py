@@ -98,11 +98,11 @@ def test_any_picture_can_be_watched(shape):
     [
         ({"card_pixels": 62}, "well placed"),
         ({"card_pixels": 47}, "well placed"),
-        ({"card_pixels": 64, "tilt": 36}, "well placed"),
+        ({"card_pixels": 64, "tilt": 28}, "well placed"),
         ({"card_pixels": 42}, "Lower the camera"),
         ({"card_pixels": 120}, "Raise the camera"),
         ({"card_pixels": 62, "defocus": 2.5}, "blurred"),
-        ({"card_pixels": 76, "tilt": 46}, "looks across"),
+        ({"card_pixels": 76, "tilt": 40}, "looks across"),
         ({"card_pixels": 62, "brightness": 0.3}, "dark"),
         ({"card_pixels": 62, "surface": "white", "brightness": 1.25}, "burnt out"),
     ],

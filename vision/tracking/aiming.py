@@ -19,7 +19,7 @@ DARK = 0.3  # of white, for the picture's brightest twentieth
 GLARE = 0.02  # of the picture burnt out to white
 SOFT = 0.5  # focus below which fine drawing is lost
 FINE_PIXELS = 96  # across a card, to see that
-STEEP = 0.74  # a card's shorter axis over its longer one: just over 40 degrees off straight down
+STEEP = 0.83  # a card's shorter axis over its longer one: just over 30 degrees off straight down
 
 
 _CURES: dict[Cause, str] = {

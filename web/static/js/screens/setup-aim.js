@@ -7,7 +7,7 @@ import { route } from "../router.js";
 
 const MEASURE_EVERY_MS = 1000;
 const WHERE =
-  "A shelf, a lamp or a tripod will do: up to 40° off straight down, with 45 pixels a card or more.";
+  "A shelf, a lamp or a tripod will do: up to 30° off straight down, with 45 pixels a card or more.";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const FIGURES = [
