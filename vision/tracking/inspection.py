@@ -235,7 +235,7 @@ class Inspector:
                 return False
             for spot in list(board.spots):  # nobody laid them, so they may be a pattern in the cloth
                 board.remove(spot, -math.inf)
-        if not card.sure and is_burnt_out(scene.now):
+        if not card.sure and is_burnt_out(scene.now) and not (name_of(card) and board.is_beside_a_card(card)):
             return False
         if name_of(card):
             return card.sure or look.share(scene.difference.differs | scene.unread, card.corners) > FILLED

@@ -55,6 +55,7 @@ class Queue:
         self._corners: Array = np.empty((0, 4, 2))
         self._middles: Array = np.empty(0)
         self._spoilt: list[Spot] = []  # at the last check
+        self._tried: set[Cell] = set()  # free cells that were read while something was at them
         self.pauses = Pauses(board)
 
     def update(self, scene: Scene, hands: HandTracker) -> None:
@@ -95,7 +96,17 @@ class Queue:
         if (shares >= FILLED).any():
             covered = scene.visibility.covered[self._free_points].mean(1) > 1 / 2
             shares *= self._at_rest(scene, self._free_points) & (shares >= np.where(covered, 1 / 2, FILLED))
-        return np.asarray(self._corners[shares.argmax()]) if (shares >= FILLED).any() else None
+        if (shares >= FILLED).any():
+            self._tried.add(self._cells[shares.argmax()])
+            return np.asarray(self._corners[shares.argmax()])
+        # A card of the table's colour leaves no change to look at once its hand has gone.
+        self._tried.intersection_update(self._cells)
+        for index in map(self._cells.index, sorted(self._tried)):
+            moved_at = scene.motion.last_moved_near(self._middles[index], scene.side)
+            if moved_at < scene.time - COVERED_SECONDS:
+                self._tried.remove(self._cells[index])
+                return np.asarray(self._corners[index])
+        return None
 
     def patches(self, scene: Scene, hands: HandTracker) -> Iterator[Array]:
         """The outlines of other still changes that could be cards, while the budget lasts."""
