@@ -133,3 +133,13 @@ def test_a_fan_that_sways_beside_the_board_is_no_move():
     table.scene.put("balls", (4, 2), 0)
     assert not any(table.step() and len(table.view.cards) > 1 for _ in range(80))
     assert len(table.view.cards) == 1
+
+
+def test_a_swaying_fan_is_not_a_board_that_has_moved():
+    table = Rehearsal(deck(), conditions(surface="felt"), 0, SIZE)
+    gestures.hold_fan(table.scene, NEAR, things.fan([table.scene.face_of(WRONG)] * 2), 1.6)
+    table.wait(1)
+    scene, watcher = table.game.observer.scene, table.game.observer._cards
+    scene.unread[:] = 1
+    assert watcher.board.spots
+    assert not watcher._queue.board_is_stirred(scene)

@@ -65,8 +65,11 @@ class Queue:
         self.pauses.update(scene, hands, self._cells, self._middles)
 
     def board_is_stirred(self, scene: Scene) -> bool:
-        """Whether most known places have changed and not been looked at, as when the camera has moved."""
-        return bool(self._board.spots) and (scene.unread[self._points].mean(1) > FILLED).mean() > 1 / 2
+        """Whether most cards have changed and not been looked at, as when the camera has moved."""
+        self._lay_out(scene)
+        unread = scene.unread[self._points].mean(1) > FILLED
+        stirred = sum(spot.is_card and each for spot, each in zip(self._board.spots, unread, strict=True))
+        return bool(stirred > len(self._board.cards) / 2)
 
     def spots(self, scene: Scene) -> list[Spot]:
         """The known places that are due a look."""
